@@ -1,0 +1,45 @@
+// What has been learned about one kernel at about one size.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "scheduler/plan.hpp"
+
+namespace yoke::scheduler {
+
+/// How a team really did. Times are per work-item.
+struct Outcome {
+  Seconds total = 0;
+  /// By device: the pace that it kept beside the others, and its part of the slabs.
+  std::vector<Seconds> rates;
+  std::vector<double> shares;
+  unsigned trials = 0;
+  Seconds tried_at = 0;
+};
+
+struct KernelRate {
+  /// Per work-item; 0 until measured.
+  Seconds compute = 0;
+  Seconds sampled_at = 0;
+};
+
+struct Experience {
+  /// By device.
+  std::vector<KernelRate> rates;
+  /// By situation and team.
+  std::map<std::pair<std::uint32_t, Team>, Outcome> outcomes;
+  /// Time spent in these launches: the clock by which knowledge ages, and the budget for trials.
+  Seconds spent = 0;
+
+  /// Fills in the kernel's time on every device that has run it.
+  void inform(Job& job) const;
+  const Outcome* outcome(const Job& job, Team team) const;
+
+  /// Takes in the kernel times of a launch.
+  void learn_rates(const Job& job, const PerDevice<Usage>& usage);
+  /// Takes in the duration of a launch that nothing disturbed.
+  void learn_outcome(const Job& job, Team team, const PerDevice<Usage>& usage, Seconds duration);
+};
+
+}  // namespace yoke::scheduler

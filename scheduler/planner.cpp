@@ -1,0 +1,234 @@
+#include "scheduler/planner.hpp"
+
+#include <bit>
+#include <cmath>
+
+namespace yoke::scheduler {
+namespace {
+
+/// A smaller share gains less than a misjudged piece would lose.
+constexpr double kLeastShare = 0.012;
+/// What a team must gain over one device, and new shares over the last ones.
+constexpr double kWorthwhile = 1.02;
+/// The part of a kernel's time that may go into measuring again what was left out.
+constexpr double kTrialBudget = 0.01;
+
+/// `pace` behind the device's queue, and with its part of the cost of moving data for good.
+Pace from_now(Pace pace, const DeviceCost& cost) {
+  pace.fixed += cost.busy + cost.move_setup / cost.horizon;
+  pace.held = cost.held;
+  pace.move = cost.move / cost.horizon;
+  return pace;
+}
+
+class Planner {
+ public:
+  Planner(const Job& job, const Experience& experience)
+      : job_(job), experience_(experience), slabs_(static_cast<double>(job.slabs)) {
+    for (std::size_t d = 0; d < count(); ++d) {
+      const DeviceCost& cost = job.devices[d];
+      if (cost.usable) usable_ |= only(d);
+      if (cost.usable && !cost.late) ready_ |= only(d);
+      if (cost.usable && !cost.late && cost.known()) known_ |= only(d);
+    }
+  }
+
+  Plan plan() const {
+    if (std::has_single_bit(usable_)) {
+      Plan plan = plan_alone(job_, std::countr_zero(usable_));
+      plan.why = Plan::Why::only_device;
+      return plan;
+    }
+    if (known_ == 0) return first_plan();
+    Plan best = best_known();
+    for (std::size_t d = 0; d < count(); ++d) {
+      if (has(usable_ & ~best.team, d)) consider_trial(best, d);
+    }
+    return best;
+  }
+
+ private:
+  std::size_t count() const { return job_.devices.size(); }
+
+  /// Nothing has been measured: all devices start on small pieces, if there are enough slabs for
+  /// that to cost little.
+  Plan first_plan() const {
+    Plan best{.estimate = kNever};
+    for (std::size_t d = 0; d < count(); ++d) {
+      if (!has(ready_, d)) continue;
+      Plan alone = plan_alone(job_, d);
+      if (alone.estimate < best.estimate) best = std::move(alone);
+    }
+    best.why = Plan::Why::unmeasured;
+    const double width = job_.devices[std::countr_zero(best.team)].width;
+    if (slabs_ >= 16 * std::max(width, 1.0)) best.team = best.probes = usable_;
+    return best;
+  }
+
+  Plan best_known() const {
+    Plan best{.estimate = kNever};
+    Plan retrial;
+    const auto offer = [&](Plan plan, double margin) {
+      const Outcome* outcome = experience_.outcome(job_, plan.team);
+      if (plan.estimate * margin < best.estimate) std::swap(best, plan);
+      else if (outcome && due(*outcome, plan.estimate, best.estimate)) retrial = std::move(plan);
+    };
+    Team contenders = 0;
+    for (std::size_t d = 0; d < count(); ++d) {
+      if (has(known_, d)) offer(evaluate(only(d)), 1);
+      if (job_.devices[d].contends) contenders |= only(d);
+    }
+    if (job_.slabs > 1 && !std::has_single_bit(known_) && best.estimate > job_.handoff) {
+      const Team all = worthwhile(known_);
+      if (std::popcount(all) > 1) offer(evaluate(all), kWorthwhile);
+      const Team calm = all & ~contenders;
+      if (calm != all && std::popcount(calm) > 1) offer(evaluate(calm), kWorthwhile);
+    }
+    if (retrial.team == 0 ||
+        !due(*experience_.outcome(job_, retrial.team), retrial.estimate, best.estimate)) {
+      return best;
+    }
+    retrial.why = Plan::Why::trial;
+    return retrial;
+  }
+
+  /// Whether a close runner-up has waited long enough to be given another launch.
+  bool due(const Outcome& outcome, Seconds estimate, Seconds best) const {
+    const Seconds loss = std::max(estimate - best, 0.1 * best);
+    return !job_.data_stays && estimate < 1.5 * best &&
+           loss < kTrialBudget * (experience_.spent - outcome.tried_at);
+  }
+
+  /// `team` without the devices that would add too little.
+  Team worthwhile(Team team) const {
+    PerDevice<Pace> paces(count());
+    for (std::size_t d = 0; d < count(); ++d) {
+      const DeviceCost& cost = job_.devices[d];
+      if (has(team, d)) paces[d] = from_now(steady_pace(cost, job_.slabs), cost);
+    }
+    const Seconds finish = finish_together(paces, slabs_);
+    for (std::size_t d = 0; d < count(); ++d) {
+      if (paces[d].slabs_by(finish) < std::max(kLeastShare * slabs_, 0.75)) team &= ~only(d);
+    }
+    return team;
+  }
+
+  Plan evaluate(Team team) const {
+    const bool alone = std::has_single_bit(team);
+    const Outcome* outcome = experience_.outcome(job_, team);
+    Plan plan{.why = alone ? Plan::Why::fastest_alone : Plan::Why::fastest_together, .team = team};
+    plan.paces.resize(count());
+    PerDevice<Pace> now(count());
+    for (std::size_t d = 0; d < count(); ++d) {
+      if (!has(team, d)) continue;
+      const DeviceCost& cost = job_.devices[d];
+      Pace& pace = plan.paces[d] = steady_pace(cost, job_.slabs);
+      if (!alone) pace.fixed += job_.handoff;
+      if (!alone && outcome && outcome->rates[d] > 0) {
+        pace.rate = outcome->rates[d] * job_.items / slabs_;
+      }
+      now[d] = from_now(pace, cost);
+    }
+    const Seconds steady = finish_together(plan.paces, slabs_);
+    const Seconds finish = finish_together(now, slabs_);
+    plan.estimate = expected(team, outcome, steady) + finish - steady;
+    plan.shares = shares(now, finish, alone ? nullptr : outcome);
+    return plan;
+  }
+
+  /// What a team should take in the steady state: the model's figure until launches have spoken,
+  /// and leaning to the hopeful while they are few, so that a good plan gets its chance.
+  Seconds expected(Team team, const Outcome* outcome, Seconds modelled) const {
+    if (!outcome) {
+      const bool crowded = std::has_single_bit(team) &&
+                           job_.devices[std::countr_zero(team)].contends && tried_together();
+      return crowded ? 0.65 * modelled : modelled;
+    }
+    const Seconds measured = outcome->total * job_.items;
+    if (outcome->trials == 1) return std::clamp(modelled, 0.6 * measured, 0.9 * measured);
+    if (outcome->trials == 2) return std::clamp(modelled, 0.85 * measured, measured);
+    return measured;
+  }
+
+  bool tried_together() const {
+    return std::ranges::any_of(experience_.outcomes, [&](const auto& entry) {
+      return entry.first.first == job_.situation && !std::has_single_bit(entry.first.second);
+    });
+  }
+
+  /// Shares that finish together, unless those of the last launch are nearly as good.
+  PerDevice<Slabs> shares(const PerDevice<Pace>& paces, Seconds finish, const Outcome* last) const {
+    PerDevice<double> weights;
+    if (last && job_.data_stays) {
+      Seconds unchanged = 0;
+      for (std::size_t d = 0; d < count(); ++d) {
+        weights.push_back(last->shares[d]);
+        if (weights[d] > 0) unchanged = std::max(unchanged, paces[d].time(weights[d] * slabs_));
+      }
+      if (unchanged <= kWorthwhile * finish) return apportion(weights, job_.slabs);
+      weights.clear();
+    }
+    for (const Pace& pace : paces) weights.push_back(pace.slabs_by(finish * (1 + 1e-9)));
+    return apportion(weights, job_.slabs);
+  }
+
+  /// Gives a device that `plan` leaves out a chance to show what it can do, if that is promising
+  /// or cheap: on a small piece where the launch is long enough, and otherwise on all of it.
+  void consider_trial(Plan& plan, std::size_t device) const {
+    const DeviceCost& cost = job_.devices[device];
+    const Guess bounds = guess(job_, device);
+    const Pace hopeful = from_now(steady_pace(bounds.hopeful, job_.slabs), cost);
+    Pace fearful = steady_pace(bounds.fearful, job_.slabs);
+    fearful.fixed += cost.busy + cost.move_setup;
+    fearful.held = cost.held;
+    fearful.move = 2 * cost.move;  // there and back
+    const Seconds sampled_at = cost.known() ? experience_.rates[device].sampled_at : 0;
+    const Seconds budget = kTrialBudget * (experience_.spent - sampled_at) - cost.compile;
+    const Seconds daring = std::max(2e-3, experience_.spent / 4);
+    const bool untried = !cost.known();
+
+    if (job_.slabs > 1 && plan.estimate > 2 * job_.handoff) {
+      const Seconds delay = std::max(fearful.time(std::max(cost.width, 1.0)) - plan.estimate, 0.0);
+      const bool promising = untried && hopeful.slabs_by(plan.estimate) > 0.05 * slabs_;
+      const Seconds loss = delay + job_.handoff + 0.2 * plan.estimate;
+      if (promising ? delay <= daring : loss <= budget) {
+        plan.team |= only(device);
+        plan.probes |= only(device);
+      }
+      return;
+    }
+    if (cost.late || plan.why == Plan::Why::trial || plan.probes != 0) return;
+    const Seconds delay = fearful.time(slabs_) - plan.estimate;
+    const bool promising = untried && hopeful.time(slabs_) < 0.9 * plan.estimate;
+    if (promising ? delay <= daring : std::max(delay, plan.estimate) <= budget) {
+      plan = plan_alone(job_, device);
+      plan.why = Plan::Why::trial;
+    }
+  }
+
+  const Job& job_;
+  const Experience& experience_;
+  double slabs_;
+  Team usable_ = 0;
+  Team ready_ = 0;
+  Team known_ = 0;
+};
+
+}  // namespace
+
+Plan plan_launch(const Job& job, const Experience& experience) {
+  return Planner(job, experience).plan();
+}
+
+Plan plan_alone(const Job& job, std::size_t device) {
+  Plan plan{.team = only(device)};
+  plan.paces.resize(job.devices.size());
+  plan.shares.resize(job.devices.size());
+  plan.shares[device] = job.slabs;
+  const Pace pace = steady_pace(guess(job, device).hopeful, job.slabs);
+  if (job.devices[device].known()) plan.paces[device] = pace;
+  plan.estimate = from_now(pace, job.devices[device]).time(static_cast<double>(job.slabs));
+  return plan;
+}
+
+}  // namespace yoke::scheduler
