@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,11 +12,25 @@
 
 namespace yoke::kernels {
 
+/// Pixel (x, y, z) lies at x * pixel_bytes + y * row_pitch + z * slice_pitch. The layer of any
+/// array image is z, so a 1-D array has height 1 and `depth` layers.
+struct ImageShape {
+  std::int64_t width = 1;
+  std::int64_t height = 1;
+  std::int64_t depth = 1;
+  scheduler::Bytes pixel_bytes = 0;
+  scheduler::Bytes row_pitch = 0;
+  scheduler::Bytes slice_pitch = 0;
+
+  bool operator==(const ImageShape&) const = default;
+};
+
 /// One argument. Buffers that overlap are ranges of one allocation.
 struct Binding {
   static constexpr int kNoAllocation = -1;
 
-  /// A by-value argument, in the parameter's own type.
+  /// A by-value argument, in the parameter's own type. A sampler is a uint32 of Clang's CLK_*
+  /// bits, of which only the lowest matters here: set for normalised coordinates.
   std::string value;
   /// A buffer argument: its allocation, counted from 0, and its bytes there.
   int allocation = kNoAllocation;
@@ -23,6 +38,8 @@ struct Binding {
   scheduler::Bytes size = 0;
   /// If set, the user's word on which bytes of the argument a box of global ids may touch.
   std::function<scheduler::Region(const scheduler::Box& items)> declared;
+  /// An image argument's layout within its bytes. Without it, any access touches them all.
+  std::optional<ImageShape> image;
 };
 
 /// Footprints by allocation, as offsets into the allocation.

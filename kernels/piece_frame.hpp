@@ -1,8 +1,8 @@
 // The hidden arguments of a rewritten kernel.
 //
-// After the user's parameters comes one PieceFrame by value, and then one `long` for each global or
-// constant pointer in order, which the kernel adds to that pointer in bytes. A piece is enqueued
-// with the grid's number of dimensions and no global offset.
+// After the user's parameters comes one PieceFrame by value, and then one `long` for each global
+// pointer, constant pointer or pipe in order, which the kernel adds to that pointer in bytes. A
+// piece is enqueued with the grid's number of dimensions and no global offset.
 #pragma once
 
 #include "scheduler/grid.hpp"

@@ -11,7 +11,7 @@
 
 namespace yoke::kernels {
 
-enum class ParameterKind { value, global, constant, local, image, sampler, other };
+enum class ParameterKind { value, global, constant, local, image, sampler, pipe, other };
 
 /// The kind of number that a value or pointee is made of. Structs, unions and void are `other`.
 enum class NumberKind { signed_integer, unsigned_integer, floating, other };
@@ -22,19 +22,28 @@ struct Parameter {
   std::string type;
   ParameterKind kind = ParameterKind::other;
   /// These three describe the value, or the pointee of a pointer. float3 has 4 and 16; void 0.
+  /// For a pipe they describe the packet.
   NumberKind number = NumberKind::other;
   std::uint32_t number_bytes = 0;
   std::uint32_t bytes = 0;
   /// The strictest alignment that any access through this pointer assumes.
   std::uint32_t alignment = 1;
-  /// Whether the kernel may write through this pointer.
+  /// Whether the kernel may write through this pointer, or to this image. Both ends change a pipe.
   bool written = false;
   /// Whether footprints depend on this value.
   bool shapes_footprints = false;
+  /// An image's dimensions (1 to 3, layers not counted), and which variety of those it is.
+  std::uint32_t image_dimensions = 0;
+  bool image_array = false;
+  bool image_buffer = false;
 
+  /// Whether the rewritten kernel takes a pointer here, with a hidden base.
   bool is_buffer() const {
-    return kind == ParameterKind::global || kind == ParameterKind::constant;
+    return kind == ParameterKind::global || kind == ParameterKind::constant ||
+           kind == ParameterKind::pipe;
   }
+  /// Whether the argument has footprints.
+  bool is_memory() const { return is_buffer() || kind == ParameterKind::image; }
 };
 
 /// The symbolic accesses of one kernel. Only a LaunchModel looks inside.
