@@ -36,3 +36,5 @@ add_library(yoke_kernels STATIC
 target_link_libraries(yoke_kernels
   PUBLIC yoke_scheduler
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash)
+
+add_subdirectory(helper)
