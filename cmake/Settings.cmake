@@ -16,7 +16,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${YOKE_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 and 13 report these falsely inside std::string and Boost's small_vector.
-  add_compile_options(-Wno-restrict -Wno-stringop-overread -Wno-maybe-uninitialized)
+  add_compile_options(-Wno-restrict -Wno-array-bounds -Wno-stringop-overread -Wno-stringop-overflow -Wno-maybe-uninitialized)
 endif()
 
 # The build tree is laid out like the install tree, so the library finds its helper by one

@@ -47,7 +47,10 @@ struct Member {
 class Adaptive : public Policy {
  public:
   Adaptive(const Job& job, const Plan& plan)
-      : job_(job), unplanned_(plan.probes == plan.team), members_(job.devices.size()), left_(job.slabs) {
+      : job_(job),
+        unplanned_(plan.probes == plan.team),
+        members_(job.devices.size()),
+        left_(job.slabs) {
     const bool homes = job.data_stays && !unplanned_;
     if (!homes) front_ = {0, job.slabs};
     Slabs begin = 0;
@@ -76,7 +79,8 @@ class Adaptive : public Policy {
       member.counted = false;
       return {};
     }
-    const Span span = take(device, std::min(size, pipeline_piece(job_.devices[device], job_.slabs)));
+    const Span span =
+        take(device, std::min(size, pipeline_piece(job_.devices[device], job_.slabs)));
     member.flying.push_back({span.size(), now});
     member.last_size = span.size();
     left_ -= span.size();
@@ -98,7 +102,8 @@ class Adaptive : public Policy {
     const bool queued = issued < member.last_finish;
     Seconds time = timing.finish - std::max(issued, member.last_finish) - timing.compile;
     if (!queued) {
-      time -= cost.latency + std::max((cost.compute + cost.upload + cost.download) - modelled.rate, 0.0) * size;
+      time -= cost.latency +
+              std::max((cost.compute + cost.upload + cost.download) - modelled.rate, 0.0) * size;
       if (member.finished == 0) time -= cost.setup + cost.move_setup;
     }
     const Seconds expected = std::max(modelled.rate * size, timing.kernel);
@@ -112,7 +117,8 @@ class Adaptive : public Policy {
     member.recent_slabs = member.recent_slabs / 2 + counted;
     member.pace.rate = member.recent_time / member.recent_slabs;
     member.pace.least = modelled.least;
-    member.worst_rate = expected < 4 * cost.latency ? 0 : std::max(member.worst_rate, time / counted);
+    member.worst_rate =
+        expected < 4 * cost.latency ? 0 : std::max(member.worst_rate, time / counted);
     member.on_probation = false;
     member.last_finish = timing.finish;
     ++member.finished;
@@ -152,7 +158,8 @@ class Adaptive : public Policy {
       for (const Flying& piece : member.flying) {
         const Seconds start = std::max(free, piece.issued + cost.latency);
         const auto slabs = static_cast<double>(piece.slabs);
-        free = start + std::max(pace.rate * slabs, pace.least) + (member.finished == 0 && &piece == &member.flying.front() ? member.pace.fixed : 0);
+        free = start + std::max(pace.rate * slabs, pace.least) +
+               (member.finished == 0 && &piece == &member.flying.front() ? member.pace.fixed : 0);
         // An overdue piece shows that the device is slower than was thought.
         if (free < now && &piece == &member.flying.front()) {
           pace.rate *= std::max((now - start) / (free - start), 1.0);

@@ -5,6 +5,7 @@ namespace yoke::scheduler {
 Dispatcher::Dispatcher(const Job& job, std::unique_ptr<Policy> policy)
     : job_(job),
       policy_(std::move(policy)),
+      undealt_(job.slabs),
       hands_(job.devices.size()),
       usage_(job.devices.size()),
       undone_(0, static_cast<Bytes>(job.slabs)) {}
@@ -16,11 +17,12 @@ Span Dispatcher::next(std::size_t device, Seconds now) {
     hand.allotted = policy_->next(device, now);
     if (hand.allotted.empty()) return {};
     hand.piece_size = policy_->gives_pieces()
-                          ? hand.allotted.size()
+                          ? std::min(hand.allotted.size(), job_.devices[device].largest_piece)
                           : pipeline_piece(job_.devices[device], hand.allotted.size());
   }
   const Slabs begin = hand.allotted.begin;
   hand.allotted.begin += std::min(hand.piece_size, hand.allotted.size());
+  undealt_ -= hand.allotted.begin - begin;
   ++hand.flying;
   ++flying_;
   return {begin, hand.allotted.begin};
@@ -44,6 +46,11 @@ void Dispatcher::failed(std::size_t device) {
   halt();
 }
 
+void Dispatcher::forfeit(std::size_t device, Span piece) {
+  undone_ |= Region(static_cast<Bytes>(piece.begin), static_cast<Bytes>(piece.end));
+  usage_[device].slabs -= piece.size();
+}
+
 void Dispatcher::reassign(std::size_t device) {
   PerDevice<std::vector<Span>> spans(hands_.size());
   for (const Rect& run : undone_.rects()) {
@@ -54,6 +61,7 @@ void Dispatcher::reassign(std::size_t device) {
   }
   policy_ = make_assigned(std::move(spans));
   std::ranges::fill(hands_, Hand());
+  undealt_ = static_cast<Slabs>(undone_.bytes());
   halted_ = false;
 }
 

@@ -19,6 +19,8 @@ class Dispatcher {
   void finished(std::size_t device, Span piece, const PieceTiming& timing);
   /// The piece was not done. No more are given out until reassign().
   void failed(std::size_t device);
+  /// A finished piece's result was lost, so it has to be done again.
+  void forfeit(std::size_t device, Span piece);
   /// Gives out no more pieces.
   void halt() { halted_ = true; }
   /// Gives everything that is not done to one device. Nothing may be in flight.
@@ -26,6 +28,13 @@ class Dispatcher {
 
   /// Whether nothing is in flight and nothing more will be given out.
   bool at_rest() const { return flying_ == 0 && (halted_ || complete()); }
+  /// Whether no device will be given anything more.
+  bool exhausted() const { return halted_ || undealt_ == 0; }
+  /// Whether a device that was just given nothing need not ask again.
+  bool dismissed(std::size_t device) const {
+    return flying(device) == 0 && !policy_->gives_pieces();
+  }
+  unsigned flying(std::size_t device) const { return hands_[device].flying; }
   bool complete() const { return undone_.empty(); }
   const PerDevice<Usage>& usage() const { return usage_; }
 
@@ -41,6 +50,7 @@ class Dispatcher {
   std::unique_ptr<Policy> policy_;
   bool halted_ = false;
   unsigned flying_ = 0;
+  Slabs undealt_;
   PerDevice<Hand> hands_;
   PerDevice<Usage> usage_;
   /// Slabs, not bytes.

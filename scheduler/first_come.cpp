@@ -15,7 +15,8 @@ class FirstCome : public Policy {
         chunks_left_(chunks),
         members_(std::popcount(team)),
         first_(std::bit_width(team)),
- unfinished_(first_.size()), last_size_(first_.size()) {
+        unfinished_(first_.size()),
+        last_size_(first_.size()) {
     for (std::size_t d = 0; d < first_.size(); ++d) {
       if (has(team, d)) first_[d] = cut();
     }

@@ -13,6 +13,8 @@ struct Plan {
   /// Members that are there to be measured. Each gets a small piece, and more if it does well.
   Team probes = 0;
   Seconds estimate = 0;
+  /// Whether a single member must not have its share cut up for the pipeline.
+  bool in_one_piece = false;
   /// By device. The pace of a member that has been measured, and the slabs meant for it.
   PerDevice<Pace> paces{};
   PerDevice<Slabs> shares{};

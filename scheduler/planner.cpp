@@ -70,8 +70,10 @@ class Planner {
     Plan retrial;
     const auto offer = [&](Plan plan, double margin) {
       const Outcome* outcome = experience_.outcome(job_, plan.team);
-      if (plan.estimate * margin < best.estimate) std::swap(best, plan);
-      else if (outcome && due(*outcome, plan.estimate, best.estimate)) retrial = std::move(plan);
+      if (plan.estimate * margin < best.estimate)
+        std::swap(best, plan);
+      else if (outcome && due(*outcome, plan.estimate, best.estimate))
+        retrial = std::move(plan);
     };
     Team contenders = 0;
     for (std::size_t d = 0; d < count(); ++d) {

@@ -60,7 +60,8 @@ Plan plan_fixed(const PolicyChoice& choice, const Job& job, Team selected) {
   PerDevice<double> equal;
   std::size_t place = 0;
   for (std::size_t d = 0; d < job.devices.size(); ++d) {
-    const double share = choice.kind == Kind::shares && has(selected, d) ? choice.shares[place++] : 1;
+    const double share =
+        choice.kind == Kind::shares && has(selected, d) ? choice.shares[place++] : 1;
     equal.push_back(job.devices[d].usable ? 1 : 0);
     weights.push_back(share * equal.back());
   }
@@ -76,10 +77,12 @@ Plan plan_fixed(const PolicyChoice& choice, const Job& job, Team selected) {
 }
 
 std::unique_ptr<Policy> make_policy(const PolicyChoice& choice, const Job& job, const Plan& plan) {
-  if (choice.kind == Kind::chunks || choice.kind == Kind::guided) {
-    return make_first_come(job.slabs, choice.chunks, plan.team);
+  const bool alone = std::has_single_bit(plan.team);
+  if (!alone && (choice.kind == Kind::chunks || choice.kind == Kind::guided)) {
+    return make_first_come(job.slabs, std::min(choice.chunks, PolicyChoice::kMostChunks),
+                           plan.team);
   }
-  if (choice.kind == Kind::adaptive && !std::has_single_bit(plan.team)) {
+  if (choice.kind == Kind::adaptive && !alone) {
     return make_adaptive(job, plan);
   }
   PerDevice<std::vector<Span>> spans;
@@ -88,7 +91,7 @@ std::unique_ptr<Policy> make_policy(const PolicyChoice& choice, const Job& job, 
     spans.push_back({{begin, begin + share}});
     begin += share;
   }
-  return make_assigned(std::move(spans));
+  return make_assigned(std::move(spans), plan.in_one_piece);
 }
 
 }  // namespace yoke::scheduler

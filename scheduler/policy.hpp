@@ -35,6 +35,9 @@ class Policy {
 struct PolicyChoice {
   enum class Kind { adaptive, even, shares, chunks, guided };
 
+  /// More chunks than this balance no better, and scatter the data over the devices.
+  static constexpr Slabs kMostChunks = 4096;
+
   Kind kind = Kind::adaptive;
   std::vector<double> shares{};
   Slabs chunks = 0;
@@ -49,8 +52,8 @@ Plan plan_fixed(const PolicyChoice& choice, const Job& job, Team selected);
 
 std::unique_ptr<Policy> make_policy(const PolicyChoice& choice, const Job& job, const Plan& plan);
 
-/// Each device does its own spans.
-std::unique_ptr<Policy> make_assigned(PerDevice<std::vector<Span>> spans);
+/// Each device does its own spans, which are cut up for the pipeline unless `as_pieces`.
+std::unique_ptr<Policy> make_assigned(PerDevice<std::vector<Span>> spans, bool as_pieces = false);
 /// First come, first served: `chunks` equal pieces, or if that is 0, ever smaller ones.
 std::unique_ptr<Policy> make_first_come(Slabs slabs, Slabs chunks, Team team);
 std::unique_ptr<Policy> make_adaptive(const Job& job, const Plan& plan);

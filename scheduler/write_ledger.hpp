@@ -32,9 +32,11 @@ class WriteLedger {
   /// Takes back the claim of a piece that will run again elsewhere.
   void release(const WriteClaim& claim) { owned_ -= claim.own; }
 
+  /// The next contested claims start a new snapshot.
+  void forget_snapshot() { snapped_ = {}; }
+
   /// The part of `contested` that no piece has proved its own.
   Region to_merge(const Region& contested) const { return contested - owned_; }
-  Region to_merge() const { return to_merge(snapped_); }
 
  private:
   Region owned_;

@@ -36,6 +36,12 @@ class YOKE_API DeadlockError : public Error {
   using Error::Error;
 };
 
+/// Work that was cancelled, or that needed its result.
+class YOKE_API CancelledError : public Error {
+ public:
+  using Error::Error;
+};
+
 /// Under Options::check, a split launch that differs from the same launch run whole.
 class YOKE_API CheckError : public Error {
  public:

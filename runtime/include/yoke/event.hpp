@@ -20,6 +20,9 @@ class YOKE_API Event {
   /// Runs `continuation` as a host task afterwards. If this work fails, so does the returned
   /// event, and the continuation does not run.
   Event then(std::function<void()> continuation) const;
+  /// Stops the work as soon as possible, without waiting. Unless it completes anyway, it fails
+  /// with CancelledError, and so does whatever reads the bytes that it would have written.
+  void cancel() const;
   /// Waits, then tells who did what. Empty for anything but a launch.
   Report report() const;
 
@@ -47,6 +50,7 @@ class [[nodiscard]] Launch {
   Event then(std::function<void()> continuation) const {
     return event_.then(std::move(continuation));
   }
+  void cancel() const { event_.cancel(); }
   Report report() const { return event_.report(); }
   const Event& event() const { return event_; }
 

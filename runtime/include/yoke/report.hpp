@@ -18,6 +18,11 @@ struct DeviceReport {
   /// Time in pieces for which the driver may have compiled the kernel.
   double compile_seconds = 0;
   std::vector<Piece> pieces;
+  /// Time in the kernel, by the device's clock, and time in which it had no piece to work on.
+  double kernel_seconds = 0;
+  double idle_seconds = 0;
+  /// Why the device could not run this launch, or how it failed; empty otherwise.
+  std::string note;
 };
 
 /// Who did what in a launch, and why.
@@ -27,6 +32,15 @@ struct Report {
   std::string reason;
   /// Every device of the runtime, in the order of Runtime::devices(), idle ones included.
   std::vector<DeviceReport> devices;
+
+  /// From the start of the launch to its end. Very short launches are timed only now and then,
+  /// unless there is a report file or a trace; the times of the others are 0.
+  double seconds = 0;
+  /// When the first of the working devices was done, as a part of when the last was.
+  double balance = 1;
+  /// "transfers", "compute" or "launch overhead", and what would make the launch faster.
+  std::string bound;
+  std::string advice;
 
   /// Whether more than one device ran a piece.
   YOKE_API bool split() const;

@@ -6,6 +6,10 @@
 #include <yoke/detail/handle.hpp>
 
 namespace yoke {
+
+/// What kernels, or the host, may do with a Buffer.
+enum class Permit { read_write, read_only, write_only, none };
+
 namespace detail {
 
 enum class Mode { read, write, modify };
@@ -15,6 +19,8 @@ struct Slice {
   Handle<core::Allocation> allocation;
   std::size_t offset = 0;
   std::size_t bytes = 0;
+  Permit kernels = Permit::read_write;
+  Permit host = Permit::read_write;
 };
 
 /// The untyped part of a View: holds the slice for the host until destroyed.

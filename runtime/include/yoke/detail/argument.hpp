@@ -35,16 +35,18 @@ using Fold = std::function<void(const void* partials, std::size_t count)>;
 
 /// Points at the user's objects, so it is valid only during the call to launch.
 struct Argument {
-  enum class Kind { value, range, buffer, local, null, reduction };
+  enum class Kind { value, range, buffer, local, null, reduction, image, sampler, pipe };
   Kind kind = Kind::null;
   ElementType element{};
-  /// A value, a range, or a reduction's identity.
+  /// A value, a range, a reduction's identity, or a sampler as a uint32 of CLK_* bits.
   const void* data = nullptr;
   std::size_t bytes = 0;
   bool is_const = false;
   const Slice* slice = nullptr;
   const Declaration* declaration = nullptr;
+  /// A reduction's fold, and the variable that it sets.
   Fold fold{};
+  const void* result = nullptr;
 };
 
 template <class T, template <class> class Template>
@@ -103,11 +105,15 @@ Argument argument(std::remove_reference_t<T>& object) {
             .element = element_type<Element>(),
             .data = &object.identity,
             .bytes = sizeof(Element),
-            .fold = [object](const void* partials, std::size_t count) {
-              const auto* first = static_cast<const Element*>(partials);
-              object.result =
-                  std::accumulate(first, first + count, object.identity, object.operation);
-            }};
+            .fold =
+                [object](const void* partials, std::size_t count) {
+                  const auto* first = static_cast<const Element*>(partials);
+                  object.result =
+                      std::accumulate(first, first + count, object.identity, object.operation);
+                },
+            .result = &object.result};
+  } else if constexpr (requires { object.as_argument(); }) {
+    return object.as_argument();
   } else if constexpr (std::is_null_pointer_v<Plain>) {
     return {};
   } else if constexpr (borrows<T>()) {

@@ -1,0 +1,73 @@
+#include <yoke/runtime.hpp>
+
+#include "runtime/api/slices.hpp"
+#include "runtime/devices/loader.hpp"
+#include "runtime/execution/host_work.hpp"
+#include "runtime/execution/kernel_state.hpp"
+#include "runtime/programs/source_file.hpp"
+
+namespace yoke {
+
+Runtime::Runtime(const Options& options)
+    : core_(core::Core::open(options, core::loader_platforms())) {
+  core::check_shares(core_->settings.policy, core_->everyone());
+}
+
+Runtime::~Runtime() {
+  if (!core::on_runtime_thread) core_->settle();
+}
+
+std::vector<DeviceInfo> Runtime::devices() const {
+  std::vector<DeviceInfo> infos;
+  infos.reserve(core_->devices.size());
+  for (const auto& device : core_->devices) infos.push_back(device->hardware().info);
+  return infos;
+}
+
+Program Runtime::build(std::string_view source, const std::string& options,
+                       const std::vector<Variant>& variants) {
+  kernels::Request request;
+  request.source = core::clean_source(source);
+  request.options = options;
+  return Program({core_, core_->build(request, variants)});
+}
+
+Program Runtime::build_file(const std::filesystem::path& file, const std::string& options,
+                            const std::vector<Variant>& variants) {
+  return Program(
+      {core_, core_->build({core::read_source_file(file), options, file.string(), {}}, variants)});
+}
+
+detail::Slice Runtime::allocate(std::size_t count, std::size_t element_bytes) {
+  const core::Bytes size = core::checked_bytes(count, element_bytes);
+  return {{core_, std::make_shared<core::Allocation>(core_->memories, size)},
+          0,
+          static_cast<std::size_t>(size)};
+}
+
+Pin Runtime::pin_bytes(std::span<const std::byte> bytes) {
+  return Pin({core_, core_->memories.pin(bytes.data(), std::ssize(bytes))});
+}
+
+Event Runtime::submit_task(std::function<void(const detail::HostArgument*)> body,
+                           const std::vector<detail::HostAccess>& accesses) {
+  std::vector<core::Touch> touches;
+  std::vector<detail::HostArgument> arguments;
+  for (const auto& [slice, mode] : accesses) {
+    core::check_host_access(slice, mode, core_.get());
+    touches.push_back(core::Touch::of(slice, mode));
+    arguments.push_back({slice.allocation.object->data() + slice.offset, slice.bytes});
+  }
+  auto run = [body = std::move(body), arguments = std::move(arguments)] { body(arguments.data()); };
+  return Event(
+      {core_, core::HostWork::task(*core_, "host task", std::move(touches), std::move(run))});
+}
+
+void Runtime::finish() {
+  core_->graph.wait_for_all();
+  core_->trace.flush();
+  if (const std::exception_ptr error = core_->graph.take_unobserved())
+    std::rethrow_exception(error);
+}
+
+}  // namespace yoke

@@ -1,0 +1,13 @@
+add_executable(yoke_cli main.cpp devices.cpp)
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/explain.cpp)
+  target_sources(yoke_cli PRIVATE explain.cpp)
+endif()
+set_target_properties(yoke_cli PROPERTIES OUTPUT_NAME yoke)
+target_compile_definitions(yoke_cli PRIVATE YOKE_VERSION="${PROJECT_VERSION}")
+# Parsing a command line gains nothing from the optimiser but build time.
+target_compile_options(yoke_cli PRIVATE -O1)
+target_link_libraries(yoke_cli PRIVATE yoke_loader CLI11::CLI11)
+if(TARGET yoke_helper)
+  add_dependencies(yoke_cli yoke_helper)
+endif()
+install(TARGETS yoke_cli)

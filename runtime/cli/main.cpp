@@ -1,0 +1,30 @@
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "runtime/cli/devices.hpp"
+#include "runtime/support/settings.hpp"
+
+#if __has_include("runtime/cli/explain.hpp")
+#include "runtime/cli/explain.hpp"
+#define YOKE_HAS_EXPLAIN
+#endif
+
+int main(int argc, char** argv) {
+  CLI::App app("Yoke runs one OpenCL kernel on all CPUs and GPUs at once.", "yoke");
+  app.set_version_flag("--version", YOKE_VERSION);
+  app.footer(yoke::core::Settings::help());
+  app.require_subcommand(1);
+  app.add_subcommand("devices", "List the devices, with those that are left out and why")
+      ->callback([] { yoke::cli::list_devices(std::cout); });
+#ifdef YOKE_HAS_EXPLAIN
+  yoke::cli::add_explain_command(app);
+#endif
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error);
+  } catch (const std::exception& error) {
+    std::cerr << "yoke: " << error.what() << '\n';
+    return 1;
+  }
+}

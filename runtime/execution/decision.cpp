@@ -1,0 +1,217 @@
+#include "runtime/execution/decision.hpp"
+
+#include <fmt/core.h>
+
+#include "scheduler/planner.hpp"
+
+namespace yoke::core {
+namespace {
+
+using scheduler::has;
+using scheduler::only;
+using scheduler::Plan;
+using Policy = scheduler::PolicyChoice::Kind;
+
+/// A launch this short would notice the cost of an event, and of being planned.
+constexpr Seconds kShort = 120e-6;
+/// The most that a launch may keep the submitting thread copying.
+constexpr Seconds kMostCopying = 200e-6;
+
+scheduler::Experience& experience_of(const Request& request, const scheduler::Job& job) {
+  return request.kernel().history->at(job.items, request.choice->native != nullptr);
+}
+
+Team healthy(const Core& core) {
+  Team team = 0;
+  for (const auto& device : core.devices) team |= device->broken() ? 0 : only(device->slot);
+  return team;
+}
+
+/// Each device of the launch, with what keeps it out.
+std::string objections(const Request& request, const Costing* costing) {
+  std::string text = "no device can run " + request.kernel().name();
+  for (const auto& device : request.core.devices) {
+    const std::size_t d = device->slot;
+    if (!has(request.choice->devices & request.kernel().program->settled(), d)) continue;
+    std::string why = request.shape->objection(*device, request.kernel());
+    if (why.empty() && costing) why = costing->sitings[d].objection;
+    text += fmt::format("\n  {}: {}", device->name(), why.empty() ? "it has failed" : why);
+  }
+  return text;
+}
+
+class Decider {
+ public:
+  Decider(const Request& request, const Circumstances& circumstances)
+      : request_(request), choice_(*request.choice), circumstances_(circumstances) {
+    const KernelState& kernel = request.kernel();
+    const Team candidates = choice_.devices & healthy(request.core) & ~circumstances.excluded;
+    const Team settled = kernel.program->settled();
+    ready_ = request.shape->able(request.core.devices, kernel, candidates);
+    if ((ready_ & ~kernel.banned) != 0) ready_ &= ~kernel.banned;
+    late_ = circumstances.excluded == 0 ? candidates & ~settled & ~ready_ : 0;
+    for (std::size_t d = 0; d < request.core.devices.size(); ++d) {
+      if (has(ready_, d) && !kernel.on(d).rewritten) whole_only_ |= only(d);
+    }
+  }
+
+  Decision decide() const {
+    Shape& shape = *request_.shape;
+    // If even a launch that could be cut anywhere is best left in one piece, it is not analysed.
+    if (!shape.has_layout() && !circumstances_.in_pieces && !choice_.native) {
+      std::optional<Decision> ideal = decide(shape.ideal_layout());
+      if (ideal && ideal->direct) return std::move(*ideal);
+    }
+    return std::move(*decide(shape.layout()));
+  }
+
+ private:
+  std::optional<Decision> decide(const Layout& layout) const {
+    // A device with the original kernel takes part only in a launch that cannot be split.
+    const Team team = layout.slabs > 1 && ready_ != whole_only_ ? ready_ & ~whole_only_ : ready_;
+    std::optional<Decision> result(std::in_place);
+    Decision& decision = *result;
+    static_cast<Costing&>(decision) = cost_launch(request_, layout, team | late_);
+    scheduler::Job& job = decision.job;
+    Team fitting = 0;
+    for (std::size_t d = 0; d < job.devices.size(); ++d) {
+      job.devices[d].late = has(late_, d);
+      if (!circumstances_.following) job.devices[d].busy = request_.core.stations[d]->busy();
+      if (job.devices[d].usable) fitting |= only(d);
+    }
+    if (!layout.verdict && fitting != (team | late_)) return std::nullopt;
+    if ((fitting & team) == 0) {
+      if (!layout.verdict) return std::nullopt;
+      throw DeviceError(objections(request_, &decision));
+    }
+
+    const std::lock_guard lock(request_.kernel().history->mutex);
+    const scheduler::Experience& experience = experience_of(request_, job);
+    experience.inform(job);
+    if (circumstances_.whole || team == whole_only_) {
+      decision.plan = plan_whole(job, fitting & team);
+    } else {
+      decision.plan = choice_.policy.kind == Policy::adaptive
+                          ? scheduler::plan_launch(job, experience)
+                          : scheduler::plan_fixed(choice_.policy, job, choice_.devices);
+    }
+    const std::size_t d = decision.first_device();
+    const Siting& siting = decision.sitings[d];
+    decision.direct = !circumstances_.in_pieces && std::has_single_bit(decision.plan.team) &&
+                      siting.mode != Siting::Mode::native && !siting.windowed() &&
+                      decision.copying[d] <= kMostCopying &&
+                      (decision.plan.in_one_piece || in_one_piece(job, d));
+    if (decision.direct) remember(decision, d);
+    return result;
+  }
+
+  static Plan plan_whole(const scheduler::Job& job, Team team) {
+    Plan best{.estimate = scheduler::kNever};
+    for (std::size_t d = 0; d < job.devices.size(); ++d) {
+      if (has(team, d))
+        best = std::ranges::min(best, scheduler::plan_alone(job, d), {}, &Plan::estimate);
+    }
+    best.in_one_piece = true;
+    return best;
+  }
+
+  /// Whether overlapping the transfers would gain less than the other threads cost.
+  static bool in_one_piece(const scheduler::Job& job, std::size_t device) {
+    const scheduler::DeviceCost& cost = job.devices[device];
+    const auto slabs = static_cast<double>(job.slabs);
+    const Seconds whole =
+        cost.latency + cost.setup + slabs * (cost.upload + cost.compute + cost.download);
+    return whole <= scheduler::steady_pace(cost, job.slabs).time(slabs) + job.handoff;
+  }
+
+  void remember(Decision& decision, std::size_t device) const {
+    Shape& shape = *request_.shape;
+    const scheduler::DeviceCost& cost = decision.job.devices[device];
+    const bool is_short =
+        cost.known() && decision.plan.estimate - cost.busy < kShort + cost.latency;
+    Shape::Routine& routine = shape.routine;
+    const bool same = routine.among == choice_.devices && routine.policy == choice_.policy.kind &&
+                      routine.device == device;
+    const unsigned streak = same ? routine.streak + 1 : 0;
+    decision.repeated = same ? routine.granted : 0;
+    const bool repeatable = is_short && late_ == 0 &&
+                            cost.setup + cost.upload + cost.download == 0 &&
+                            choice_.policy.kind != Policy::shares;
+    const unsigned granted = repeatable && streak >= 3 ? 1U << std::min(streak, 7U) : 0;
+    routine = {choice_.devices, choice_.policy.kind, device, decision.plan.why, streak, granted,
+               granted};
+    decision.timed = !is_short || decision.repeated >= 128 ||
+                     decision.plan.why == Plan::Why::trial || ++shape.decisions % 64 == 1;
+  }
+
+  const Request& request_;
+  const KernelChoice& choice_;
+  Circumstances circumstances_;
+  Team ready_ = 0;
+  Team late_ = 0;
+  Team whole_only_ = 0;
+};
+
+}  // namespace
+
+Decision decide(const Request& request, const Circumstances& circumstances) {
+  return Decider(request, circumstances).decide();
+}
+
+std::optional<Shape::Routine> repeat_decision(const Request& request) {
+  const KernelChoice& choice = *request.choice;
+  std::unique_lock lock(request.kernel().history->mutex);
+  Shape::Routine& remembered = request.shape->routine;
+  if (remembered.left == 0 || remembered.among != choice.devices ||
+      remembered.policy != choice.policy.kind)
+    return std::nullopt;
+  --remembered.left;
+  const Shape::Routine routine = remembered;
+  lock.unlock();
+
+  const Device& device = *request.core.devices[routine.device];
+  const Siting::Mode mode = mode_on(request, device, request.shape->ideal_layout());
+  const bool staged = mode == Siting::Mode::staged;
+  if (mode == Siting::Mode::native || staged == device.in_place() || device.broken())
+    return std::nullopt;
+  for (std::size_t m = 0; m < request.memory_count(); ++m) {
+    const bool settled =
+        request.allocation(m).missing(staged ? routine.device : kHost, request.use(m).need).empty();
+    if (!settled || (staged && request.wanted(m) == scheduler::Habit::Wanted::yes))
+      return std::nullopt;
+  }
+  return routine;
+}
+
+void learn(const Request& request, const Decision& decision,
+           const scheduler::PerDevice<scheduler::Usage>& usage, Seconds duration) {
+  History& history = *request.kernel().history;
+  const std::lock_guard lock(history.mutex);
+  scheduler::Experience& experience = experience_of(request, decision.job);
+  const scheduler::Plan& plan = decision.plan;
+  experience.spent +=
+      std::max(duration > 0 ? duration : plan.estimate, 0.0) * (1 + decision.repeated);
+  experience.learn_rates(decision.job, usage);
+  // How a team does under fixed shares says little about what it can do.
+  const bool typical =
+      request.choice->policy.kind == Policy::adaptive || std::has_single_bit(plan.team);
+  if (duration > 0 && typical && plan.probes == 0 && !decision.uncertain) {
+    experience.learn_outcome(decision.job, plan.team, usage, duration);
+  }
+  history.changed = true;
+}
+
+void await_devices(const Request& request) {
+  const KernelChoice& choice = *request.choice;
+  const Program& program = *request.kernel().program;
+  if (choice.policy.kind != Policy::adaptive && (choice.devices & ~program.settled()) != 0)
+    program.wait();
+  for (;;) {
+    const Team settled = program.settled();
+    if (request.shape->able(request.core.devices, request.kernel(), choice.devices) != 0) return;
+    if ((choice.devices & ~settled) == 0) throw ArgumentError(objections(request, nullptr));
+    program.wait_beyond(settled);
+  }
+}
+
+}  // namespace yoke::core

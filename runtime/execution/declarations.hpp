@@ -1,0 +1,19 @@
+#pragma once
+
+#include <yoke/detail/argument.hpp>
+
+#include "kernels/launch_model.hpp"
+
+namespace yoke::core {
+
+/// The bytes of an argument that a box of work-items may touch by the user's declaration; empty
+/// if the argument has none that narrows anything.
+std::function<scheduler::Region(const scheduler::Box&)> declared_bytes(
+    const detail::Argument& argument, const scheduler::Grid& grid);
+
+inline Piece to_piece(const scheduler::Box& items) {
+  return {{items.begin[0], items.begin[1], items.begin[2]},
+          {items.end[0], items.end[1], items.end[2]}};
+}
+
+}  // namespace yoke::core

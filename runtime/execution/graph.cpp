@@ -1,0 +1,322 @@
+#include "runtime/execution/graph.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+#include <yoke/error.hpp>
+
+#include "runtime/execution/lane.hpp"
+
+namespace yoke::core {
+namespace {
+
+using Entry = AccessList::Entry;
+
+/// Starting a node can make the next one ready, a thousand times over; they queue up here rather
+/// than on the stack.
+struct Backlog {
+  const Graph* graph = nullptr;
+  boost::container::small_vector_base<std::shared_ptr<Node>>* nodes = nullptr;
+};
+thread_local Backlog backlog;
+
+}  // namespace
+
+std::exception_ptr Node::obstacle() const {
+  if (inherited_ || !cancelled_) return inherited_;
+  return std::make_exception_ptr(CancelledError("the work was cancelled"));
+}
+
+void Graph::tell(Node::Edge& edge, const Node& earlier) {
+  Node& node = *edge.node;
+  edge.told = true;
+  --node.unqueued_;
+  node.may_follow_ &= earlier.followable_;
+  const auto known = std::ranges::find(node.awaited_, earlier.ticket_.lane, &Ticket::lane);
+  if (known == node.awaited_.end()) {
+    node.awaited_.push_back(earlier.ticket_);
+  } else {
+    known->number = std::max(known->number, earlier.ticket_.number);
+  }
+}
+
+void Graph::depend(const std::shared_ptr<Node>& node, Node& earlier, bool needs_result) {
+  if (&earlier == node.get()) return;
+  if (!earlier.successors_.empty() && earlier.successors_.back().node == node) {
+    earlier.successors_.back().needs_result |= needs_result;
+    return;
+  }
+  earlier.successors_.push_back({node, needs_result, false});
+  ++node->unfinished_;
+  ++node->unqueued_;
+  if (earlier.ticket_.lane) tell(earlier.successors_.back(), earlier);
+}
+
+void Graph::add_access(const std::shared_ptr<Node>& node, const Access& access) {
+  // Whoever comes after a writer waits for it, so what it overlaps need not be remembered.
+  const auto meet = [&](std::vector<Entry>& entries) {
+    for (std::size_t i = 0; i < entries.size();) {
+      Entry& entry = entries[i];
+      const bool done = entry.node->done();
+      if (!done && entry.begin < access.end && access.begin < entry.end) {
+        depend(node, *entry.node, !access.writes);
+        if (access.writes && entry.begin < access.begin && access.end < entry.end) {
+          Entry tail{entry.node, access.end, std::exchange(entry.end, access.begin)};
+          entries.push_back(std::move(tail));
+        } else if (access.writes && entry.begin < access.begin) {
+          entry.end = access.begin;
+        } else if (access.writes) {
+          entry.begin = access.end;
+        }
+      }
+      if (done || entries[i].begin >= entries[i].end) {
+        std::swap(entries[i], entries.back());
+        entries.pop_back();
+      } else {
+        ++i;
+      }
+    }
+  };
+  AccessList& list = *access.list;
+  meet(list.writers);
+  if (access.writes) {
+    meet(list.readers);
+  } else if (list.readers.size() == list.readers.capacity()) {
+    std::erase_if(list.readers, [](const Entry& entry) { return entry.node->done(); });
+    list.readers.reserve(2 * list.readers.size());
+  }
+  (access.writes ? list.writers : list.readers).push_back({node, access.begin, access.end});
+}
+
+/// Moves a waiting node on if it can be. Lanes end their commands only when asked to.
+void Graph::consider(const std::shared_ptr<Node>& node, Ready& ready, bool will_wait) {
+  if (node->state_ != Node::State::waiting || node->unqueued_ > 0) return;
+  const auto is_past = [](const Ticket& ticket) { return ticket.lane->landed(ticket.number); };
+  auto& awaited = node->awaited_;
+  awaited.erase(std::remove_if(awaited.begin(), awaited.end(), is_past), awaited.end());
+  const bool can_follow = node->may_follow_ && awaited.size() == 1 && !node->inherited_ &&
+                          !node->cancelled_ && node->kind_ == Node::Kind::work;
+  if (node->unfinished_ == 0 || can_follow) {
+    node->state_ = Node::State::offered;
+    ready.push_back(node);
+  } else if (!will_wait) {
+    for (const Ticket& ticket : awaited) ticket.lane->request(ticket.number);
+  }
+}
+
+void Graph::run_one(const std::shared_ptr<Node>& node) {
+  std::unique_lock lock(mutex_);
+  if (node->unfinished_ > 0) {
+    Lane& lane = *node->awaited_.front().lane;
+    lock.unlock();
+    if (node->follow(lane)) return;
+    lock.lock();
+  }
+  if (node->unfinished_ > 0) {
+    node->state_ = Node::State::waiting;
+    node->may_follow_ = false;
+    for (const Ticket& ticket : node->awaited_) ticket.lane->request(ticket.number);
+    return;
+  }
+  node->state_ = Node::State::started;
+  if (node->waiters_ > 0 && node->kind_ == Node::Kind::hold) changed_.notify();
+  lock.unlock();
+  node->start();
+}
+
+void Graph::run(Ready& ready) {
+  if (ready.empty()) return;
+  if (backlog.graph == this) {
+    std::ranges::move(ready, std::back_inserter(*backlog.nodes));
+    return;
+  }
+  const Backlog outer = std::exchange(backlog, {this, &ready});
+  while (!ready.empty()) {
+    const Ready batch = std::move(ready);
+    ready.clear();
+    for (const std::shared_ptr<Node>& node : batch) run_one(node);
+  }
+  backlog = outer;
+}
+
+void Graph::submit(const std::shared_ptr<Node>& node, std::span<const Access> accesses,
+                   std::span<const After> after, bool will_wait) {
+  Ready ready;
+  {
+    std::unique_lock lock(mutex_);
+    if (pending_.size() >= kMostPending) make_room(lock);
+    node->sequence_ = ++submitted_;
+    node->self_ = node;
+    pending_.push_back(*node);
+    // Reads go first, or the node's own write would hide the writer whose result it needs.
+    for (const bool writes : {false, true}) {
+      for (const Access& access : accesses) {
+        if (access.writes == writes && access.begin < access.end) add_access(node, access);
+      }
+    }
+    for (const After& earlier : after) {
+      if (!earlier.node->done()) {
+        depend(node, *earlier.node, earlier.needs_result);
+      } else if (earlier.needs_result && !node->inherited_) {
+        node->inherited_ = earlier.node->error_;
+      }
+    }
+    consider(node, ready, will_wait);
+  }
+  run(ready);
+}
+
+/// Waits only for work that is under way. Any other may be waiting for this very thread.
+void Graph::make_room(std::unique_lock<std::mutex>& lock) {
+  while (pending_.size() > kMostPending / 2 && !on_runtime_thread && !backlog.graph) {
+    const auto oldest = std::ranges::find(pending_, Node::Kind::work, &Node::kind_);
+    if (oldest == pending_.end() || oldest->unqueued_ > 0) return;
+    const std::shared_ptr<Node> node = oldest->self_;
+    lock.unlock();
+    wait(*node);
+    lock.lock();
+  }
+}
+
+void Graph::queued(Node& node, Ticket ticket, bool followable) {
+  Ready ready;
+  {
+    const std::lock_guard lock(mutex_);
+    if (node.done() || node.recalled_) return;
+    node.state_ = Node::State::started;
+    node.ticket_ = ticket;
+    node.followable_ = followable;
+    if (node.waiters_ > 0) ticket.lane->request(ticket.number);
+    for (Node::Edge& edge : node.successors_) {
+      tell(edge, node);
+      consider(edge.node, ready);
+    }
+  }
+  run(ready);
+}
+
+bool Graph::recall(Node& node) {
+  const std::lock_guard lock(mutex_);
+  const auto waiting = [](const Node::Edge& edge) {
+    return edge.node->state_ == Node::State::waiting;
+  };
+  if (!std::ranges::all_of(node.successors_, waiting)) return false;
+  for (const Node::Edge& edge : node.successors_) edge.node->may_follow_ = false;
+  node.ticket_ = {};
+  node.recalled_ = true;
+  return true;
+}
+
+void Graph::complete(Node& node, const std::exception_ptr& error) {
+  constexpr std::size_t kMostUnobserved = 1024;
+  // Nodes are let go of after the lock, since that may free a whole program.
+  std::shared_ptr<Node> self;
+  decltype(node.successors_) successors;
+  Ready ready;
+  {
+    const std::lock_guard lock(mutex_);
+    node.error_ = error;
+    if (error && unobserved_.size() < kMostUnobserved)
+      unobserved_.emplace_back(node.sequence_, error);
+    node.state_.store(Node::State::done, std::memory_order_release);
+    pending_.erase(pending_.iterator_to(node));
+    if (node.holder_ != std::thread::id()) std::erase(held_, &node);
+    self = std::move(node.self_);
+    successors = std::move(node.successors_);
+    node.successors_.clear();
+    for (const Node::Edge& edge : successors) {
+      Node& later = *edge.node;
+      --later.unfinished_;
+      if (!edge.told) --later.unqueued_;
+      if (error && edge.needs_result && !later.inherited_) later.inherited_ = error;
+      consider(edge.node, ready);
+    }
+    if (node.waiters_ > 0) changed_.notify();
+  }
+  run(ready);
+}
+
+void Graph::held_by_this_thread(Node& node) {
+  const std::lock_guard lock(mutex_);
+  node.holder_ = std::this_thread::get_id();
+  held_.push_back(&node);
+}
+
+bool Graph::holds_up(const Node& node) const {
+  std::vector<const Node*> open;
+  for (const Node* held : held_) {
+    if (held->holder_ == std::this_thread::get_id()) open.push_back(held);
+  }
+  std::unordered_set<const Node*> seen;
+  while (!open.empty()) {
+    const Node* next = open.back();
+    open.pop_back();
+    if (next == &node) return true;
+    for (const Node::Edge& edge : next->successors_) {
+      if (seen.insert(edge.node.get()).second) open.push_back(edge.node.get());
+    }
+  }
+  return false;
+}
+
+void Graph::wait_until(Node& node, Node::State state) {
+  const auto reached = [&] { return node.state_ >= state; };
+  if (reached()) return;
+  std::unique_lock lock(mutex_);
+  if (!held_.empty() && holds_up(node)) {
+    for (const Ticket& ticket : node.awaited_) ticket.lane->request(ticket.number);
+    throw DeadlockError(
+        "this wait would never end: the work needs bytes that this thread holds, in a view that is "
+        "still open or in the host task that is waiting");
+  }
+  ++node.waiters_;
+  // This thread has nothing better to do than what it would otherwise wake the lanes' threads for.
+  auto tickets = node.awaited_;
+  if (node.ticket_.lane) tickets = {node.ticket_};
+  if (node.unqueued_ == 0 && !tickets.empty()) {
+    lock.unlock();
+    for (const Ticket& ticket : tickets) ticket.lane->land_here(ticket.number);
+    lock.lock();
+  }
+  changed_.wait(lock, reached);
+  --node.waiters_;
+}
+
+void Graph::wait_for_all() {
+  std::unique_lock lock(mutex_);
+  const std::uint64_t last = submitted_;
+  for (;;) {
+    // The newest first, so that a lane lands all of its commands after one wait.
+    const auto newest = std::find_if(pending_.rbegin(), pending_.rend(), [&](const Node& node) {
+      return node.sequence_ <= last && node.kind_ == Node::Kind::work;
+    });
+    if (newest == pending_.rend()) return;
+    const std::shared_ptr<Node> node = newest->self_;
+    lock.unlock();
+    wait(*node);
+    lock.lock();
+  }
+}
+
+bool Graph::poll(Node& node) {
+  if (node.done()) return true;
+  const std::lock_guard lock(mutex_);
+  if (node.ticket_.lane) node.ticket_.lane->request(node.ticket_.number);
+  return node.done();
+}
+
+void Graph::observed(const Node& node, const std::exception_ptr& error) {
+  const std::lock_guard lock(mutex_);
+  // Having seen an error, the user has also seen the failures that led to it.
+  std::erase_if(unobserved_, [&](const auto& entry) {
+    return entry.first <= node.sequence_ && entry.second == error;
+  });
+}
+
+std::exception_ptr Graph::take_unobserved() {
+  const std::lock_guard lock(mutex_);
+  std::exception_ptr first = unobserved_.empty() ? nullptr : unobserved_.front().second;
+  unobserved_.clear();
+  return first;
+}
+
+}  // namespace yoke::core
