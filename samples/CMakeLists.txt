@@ -1,7 +1,3 @@
-if(NOT TARGET yoke)
-  return()
-endif()
-
 find_path(YOKE_STB_DIR stb/stb_image.h REQUIRED)
 
 # Lets the compiler call the C library's vector functions. It is never passed to the linker, where
