@@ -29,6 +29,7 @@ add_library(yoke_kernels STATIC
   evaluation/loops.cpp
   evaluation/merge_rules.cpp
   evaluation/verdict.cpp
+  explanation.cpp
   launch_model.cpp
   protocol.cpp
   validation.cpp

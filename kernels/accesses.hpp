@@ -105,7 +105,7 @@ struct Access {
   /// Whether a loop that repeats this read may end because of what it reads.
   bool steers_loop = false;
   /// "file:line".
-  std::string where;
+  std::string where{};
 
   bool reads() const { return kind != Kind::write; }
   bool writes() const { return kind != Kind::read; }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "kernels/evaluation/merge_rules.hpp"
+#include "kernels/evaluation/spans.hpp"
 
 namespace yoke::kernels {
 
@@ -55,9 +56,8 @@ std::string Communication::describe(const Touch& listener) const {
 std::string Communication::between_slabs(unsigned dimension, Groups granule) const {
   const Groups groups = launch_.grid.groups(dimension);
   std::vector<std::vector<Touch>> slabs;
-  for (Groups begin = 0; begin < groups; begin += granule) {
-    slabs.push_back(
-        launch_.touches(launch_.grid.slab(dimension, {begin, std::min(begin + granule, groups)})));
+  for (const scheduler::Span& span : even_spans(groups, granule, groups)) {
+    slabs.push_back(launch_.touches(launch_.grid.slab(dimension, span)));
   }
   // Each slab against all those before it, and then against all those after it.
   for (int pass = 0; pass < 2; ++pass) {

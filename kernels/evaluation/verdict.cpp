@@ -6,6 +6,7 @@
 
 #include "kernels/evaluation/communication.hpp"
 #include "kernels/evaluation/merge_rules.hpp"
+#include "kernels/evaluation/spans.hpp"
 
 namespace yoke::kernels {
 namespace {
@@ -45,14 +46,10 @@ Trial try_split(const LaunchModel& model, unsigned dimension, Groups granule) {
   constexpr double kMergeCost = 4;
   const Groups groups = model.grid().groups(dimension);
   const Groups slabs = (groups + granule - 1) / granule;
-  const Groups count = std::min(slabs, kSamplePieces);
-  const auto cut = [&](Groups i) {
-    return std::min(groups, (slabs / count * i + std::min(i, slabs % count)) * granule);
-  };
   Trial trial{dimension, granule, {}, std::vector<Region>(model.whole().size()), 1};
   std::vector<Region> written(model.whole().size());
-  for (Groups i = 0; i < count; ++i) {
-    trial.pieces.push_back(model.grid().slab(dimension, {cut(i), cut(i + 1)}));
+  for (const scheduler::Span& span : even_spans(groups, granule, kSamplePieces)) {
+    trial.pieces.push_back(model.grid().slab(dimension, span));
     const Footprints piece = model.footprints(trial.pieces.back());
     for (std::size_t a = 0; a < piece.size(); ++a) {
       const Region shared = piece[a].write & written[a];
@@ -63,7 +60,7 @@ Trial try_split(const LaunchModel& model, unsigned dimension, Groups granule) {
     }
   }
   // Few slabs replicate less in this trial, but cannot be shared out evenly or pipelined.
-  trial.cost *= static_cast<double>(kSamplePieces) / static_cast<double>(count) *
+  trial.cost *= static_cast<double>(kSamplePieces) / static_cast<double>(trial.pieces.size()) *
                 (1 + static_cast<double>(kSamplePieces) / static_cast<double>(slabs));
   return trial;
 }

@@ -14,15 +14,25 @@ configure_file(embedded.cpp.in embedded.cpp @ONLY)
 add_executable(yoke_helper
   analysis.cpp
   build_options.cpp
+  builtin_values.cpp
   call_graph.cpp
   compiler.cpp
+  conditions.cpp
   embedded.cpp
+  flow.cpp
+  graph.cpp
+  induction.cpp
   main.cpp
+  memory.cpp
   pipe_lowering.cpp
+  pixels.cpp
   preprocess.cpp
   rewrite.cpp
+  scopes.cpp
   signatures.cpp
-  syntax.cpp)
+  steering.cpp
+  syntax.cpp
+  values.cpp)
 target_include_directories(yoke_helper SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 # The helper's time goes to Clang's libraries, so optimising it further only slows the build.
 target_compile_options(yoke_helper PRIVATE -O1 -Wno-nonnull
