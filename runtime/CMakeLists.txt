@@ -67,11 +67,8 @@ target_precompile_headers(yoke_core PRIVATE support/precompiled.hpp)
 add_library(yoke_loader STATIC devices/loader.cpp)
 target_link_libraries(yoke_loader PUBLIC yoke_core PRIVATE OpenCL::OpenCL)
 
-add_library(yoke SHARED
-  api/buffer.cpp
-  api/event.cpp
-  api/kernel.cpp
-  api/runtime.cpp)
+file(GLOB api_sources CONFIGURE_DEPENDS api/*.cpp)
+add_library(yoke SHARED ${api_sources})
 add_library(Yoke::yoke ALIAS yoke)
 target_compile_features(yoke PUBLIC cxx_std_20)
 target_include_directories(yoke PUBLIC

@@ -8,6 +8,10 @@ add_library(yoke_scheduler STATIC
   plan.cpp
   planner.cpp
   policy.cpp
+  profile.cpp
   region.cpp)
 target_include_directories(yoke_scheduler PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(yoke_scheduler PUBLIC Boost::headers)
+
+add_library(yoke_simulator STATIC EXCLUDE_FROM_ALL simulator.cpp)
+target_link_libraries(yoke_simulator PUBLIC yoke_scheduler)

@@ -3,7 +3,6 @@
 // Where data stays on the devices, each has a home range, and neighbours work towards each other
 // so that halos are needed last and a correction moves only the border. Otherwise all take from
 // one front, and so meet the same stretch of uneven work at the same time.
-#include <bit>
 #include <cmath>
 #include <deque>
 
@@ -13,33 +12,57 @@ namespace yoke::scheduler {
 namespace {
 
 /// A piece should last this many times its overhead.
-constexpr double kEfficient = 12;
-/// A device is left out once it is known to add less than this.
-constexpr double kLeastShare = 0.004;
+constexpr double kEfficient = 10;
+/// A device is left out once it is known to add less than this, or three times this in a
+/// first launch, whose work could be anywhere.
+constexpr double kLeastShare = 0.008;
 
 struct Flying {
-  Slabs slabs;
+  Span span;
   Seconds issued;
 };
 
+/// A ratio over recent pieces, in which the older ones fade.
+struct Recent {
+  double above = 0;
+  double below = 0;
+
+  double add(double numerator, double denominator) {
+    above = above / 2 + numerator;
+    below = below / 2 + denominator;
+    return above / below;
+  }
+};
+
+/// Slabs that are yet to be given out, from one end.
+struct Lot {
+  Span span;
+  bool descending = false;
+
+  Span part(Slabs size) const {
+    size = std::min(size, span.size());
+    return descending ? Span{span.end - size, span.end} : Span{span.begin, span.begin + size};
+  }
+};
+
 struct Member {
-  Pace pace;
   /// Whether the others may count on it: it is ready, and has not just turned work down.
   bool counted = false;
   /// Whether it is yet to finish the small piece that shows its pace.
   bool on_probation = false;
-  Span home;
-  bool descending = false;
+  Lot home;
+  /// Its time over that of the model, for whatever the kernel's own time does not explain.
+  double drag = 1;
+  Recent recent_kernel;
+  Recent recent_drag;
 
   std::deque<Flying> flying;
   Slabs last_size = 0;
   unsigned finished = 0;
   Seconds last_finish = 0;
-  /// Recent pieces, the older ones fading.
-  Seconds recent_time = 0;
-  double recent_slabs = 0;
-  /// The slowest that it has been in this launch.
-  Seconds worst_rate = 0;
+  /// The least part of the team's speed that it has had, once its pieces were long enough to tell.
+  double least_share = 1;
+  bool well_measured = false;
 
   bool started() const { return last_size > 0; }
 };
@@ -52,36 +75,42 @@ class Adaptive : public Policy {
         members_(job.devices.size()),
         left_(job.slabs) {
     const bool homes = job.data_stays && !unplanned_;
-    if (!homes) front_ = {0, job.slabs};
-    Slabs begin = 0;
-    bool descending = false;
+    if (!homes) front_.span = {0, job.slabs};
+    const auto slabs = static_cast<double>(job.slabs);
+    Slabs given = 0;
+    Lot home{.span = {}, .descending = true};
     for (std::size_t d = 0; d < members_.size(); ++d) {
       if (!has(plan.team, d)) continue;
       Member& member = members_[d];
       member.on_probation = has(plan.probes, d);
       member.counted = !job.devices[d].late;
-      if (!member.on_probation) member.pace = plan.paces[d];
-      if (homes && !member.on_probation) {
-        member.home = {begin, begin + plan.shares[d]};
-        member.descending = descending;
-        begin = member.home.end;
-        descending = !descending;
-      }
+      if (member.on_probation) continue;
+      member.drag = plan.paces[d].rate / steady_pace(job.devices[d], job.slabs).rate;
+      if (!homes) continue;
+      given += plan.shares[d];
+      const double end =
+          given == job.slabs
+              ? slabs
+              : std::round(slabs * job.profile.place(static_cast<double>(given) / slabs));
+      member.home = home = {{home.span.end, static_cast<Slabs>(end)}, !home.descending};
     }
   }
+
+  bool gives_pieces() const override { return true; }
 
   Span next(std::size_t device, Seconds now) override {
     Member& member = members_[device];
     if (left_ == 0 || has_enough(device)) return {};
     member.counted = true;
-    const Slabs size = member.on_probation ? first_size(device, now) : size_for(device, now);
+    const auto [owner, lot] = lot_for(device);
+    const Slabs size = member.on_probation ? first_size(device, now) : size_for(device, lot, now);
     if (size == 0) {
       member.counted = false;
       return {};
     }
-    const Span span =
-        take(device, std::min(size, pipeline_piece(job_.devices[device], job_.slabs)));
-    member.flying.push_back({span.size(), now});
+    const Span span = lot.part(std::min(size, pipeline_piece(job_.devices[device], job_.slabs)));
+    (lot.descending ? owner->span.end : owner->span.begin) = lot.descending ? span.begin : span.end;
+    member.flying.push_back({span, now});
     member.last_size = span.size();
     left_ -= span.size();
     return span;
@@ -90,43 +119,62 @@ class Adaptive : public Policy {
   void finished(std::size_t device, Slabs slabs, const PieceTiming& timing) override {
     Member& member = members_[device];
     DeviceCost& cost = job_.devices[device];
-    const Seconds issued = member.flying.front().issued;
+    const auto [span, issued] = member.flying.front();
     member.flying.pop_front();
     const auto size = static_cast<double>(slabs);
-    const double paid = std::max(size, cost.width);
-    cost.compute = std::max(timing.kernel, 1e-9) / paid;
-    const Pace modelled = steady_pace(cost, job_.slabs);
+    const double weight = job_.profile.weight(span, job_.slabs);
+    // A short piece shows mostly its overhead, and does not replace what was known before.
+    if (member.on_probation || member.recent_kernel.below > 0 || timing.kernel > 2 * cost.piece) {
+      cost.compute = member.recent_kernel.add(std::max(timing.kernel, 1e-9),
+                                              std::max(size, cost.width) * weight);
+    }
 
     // Behind another piece, the time between their ends is the pace. From idle, the piece also
-    // paid for latency and every stage in full. A short piece shows mostly noise.
-    const bool queued = issued < member.last_finish;
+    // paid for the latency and for every stage in full.
+    const Seconds modelled =
+        std::max(pace(device, weight).rate / member.drag * size, timing.kernel);
     Seconds time = timing.finish - std::max(issued, member.last_finish) - timing.compile;
-    if (!queued) {
+    if (issued >= member.last_finish) {
       time -= cost.latency +
-              std::max((cost.compute + cost.upload + cost.download) - modelled.rate, 0.0) * size;
-      if (member.finished == 0) time -= cost.setup + cost.move_setup;
+              std::max(timing.kernel + (cost.upload + cost.download) * size - modelled, 0.0);
     }
-    const Seconds expected = std::max(modelled.rate * size, timing.kernel);
-    if (member.finished == 0 || expected < 2 * cost.latency) time = expected;
-    // Pieces whose ends are noticed together would otherwise look free.
-    time = std::max(time, std::max(timing.kernel, expected / 4));
-
-    if (member.on_probation) member.pace = modelled;
-    const double counted = timing.kernel >= modelled.rate * size ? paid : size;
-    member.recent_time = member.recent_time / 2 + time;
-    member.recent_slabs = member.recent_slabs / 2 + counted;
-    member.pace.rate = member.recent_time / member.recent_slabs;
-    member.pace.least = modelled.least;
-    member.worst_rate =
-        expected < 4 * cost.latency ? 0 : std::max(member.worst_rate, time / counted);
+    if (modelled > 2 * cost.latency) {
+      member.well_measured = true;
+      // The first piece pays for whatever is done once. Ends that are noticed together look free.
+      if (member.finished == 0) member.recent_drag.add(member.drag * modelled, modelled);
+      if (member.finished > 0)
+        member.drag = member.recent_drag.add(std::max(time, modelled / 4), modelled);
+    }
     member.on_probation = false;
     member.last_finish = timing.finish;
     ++member.finished;
   }
 
-  bool gives_pieces() const override { return true; }
-
  private:
+  /// A measured device's pace where the work has this weight.
+  Pace pace(std::size_t device, double weight) const {
+    DeviceCost cost = job_.devices[device];
+    cost.compute *= weight;
+    Pace result = steady_pace(cost, job_.slabs);
+    result.rate *= members_[device].drag;
+    return result;
+  }
+
+  Seconds duration(std::size_t device, Span span) const {
+    const Pace own = pace(device, job_.profile.weight(span, job_.slabs));
+    return own.time(static_cast<double>(span.size())) - own.fixed;
+  }
+
+  double weight_left() const {
+    double work =
+        static_cast<double>(front_.span.size()) * job_.profile.weight(front_.span, job_.slabs);
+    for (const Member& member : members_) {
+      work += static_cast<double>(member.home.span.size()) *
+              job_.profile.weight(member.home.span, job_.slabs);
+    }
+    return work / static_cast<double>(left_);
+  }
+
   /// Whether a device should finish something before it is given more: a second piece in flight
   /// hides latency and transfers, but is decided on older news.
   bool has_enough(std::size_t device) const {
@@ -134,69 +182,87 @@ class Adaptive : public Policy {
     if (member.flying.empty()) return false;
     if (member.on_probation) return true;
     const DeviceCost& cost = job_.devices[device];
-    const auto slabs = static_cast<double>(member.flying.back().slabs);
-    const Seconds hidden = cost.latency + slabs * (cost.upload + cost.download + cost.move);
-    return hidden * 100 < member.pace.rate * slabs * static_cast<double>(member.flying.size());
+    const Span last = member.flying.back().span;
+    const Seconds moving =
+        static_cast<double>(last.size()) * (cost.upload + cost.download + cost.move);
+    if (moving == 0 && member.flying.size() >= 2) return true;
+    return (cost.latency + moving) * 100 <
+           duration(device, last) * static_cast<double>(member.flying.size());
   }
 
   /// The pace of every measured device that can be counted on, from `now`.
   PerDevice<Pace> outlook(Seconds now) const {
+    const double weight = weight_left();
     PerDevice<Pace> paces(members_.size());
     for (std::size_t d = 0; d < members_.size(); ++d) {
       const Member& member = members_[d];
       if (!member.counted || member.on_probation) continue;
       const DeviceCost& cost = job_.devices[d];
-      Pace& pace = paces[d] = member.pace;
-      pace.held = static_cast<double>(member.home.size());
-      pace.move = front_.empty() ? cost.move : 0;
-      if (!member.started()) {
-        pace.fixed += std::max(cost.busy - now, 0.0);
-        continue;
-      }
-      pace.fixed = member.flying.empty() ? cost.latency : cost.piece;
-      Seconds free = member.last_finish;
+      Pace& own = paces[d] = pace(d, weight);
+      own.held = static_cast<double>(member.home.span.size());
+      own.move = front_.span.empty() ? cost.move : 0;
+      Seconds free =
+          member.finished > 0 ? member.last_finish : cost.busy + cost.setup + cost.move_setup;
       for (const Flying& piece : member.flying) {
         const Seconds start = std::max(free, piece.issued + cost.latency);
-        const auto slabs = static_cast<double>(piece.slabs);
-        free = start + std::max(pace.rate * slabs, pace.least) +
-               (member.finished == 0 && &piece == &member.flying.front() ? member.pace.fixed : 0);
+        free = start + duration(d, piece.span);
         // An overdue piece shows that the device is slower than was thought.
-        if (free < now && &piece == &member.flying.front()) {
-          pace.rate *= std::max((now - start) / (free - start), 1.0);
+        if (free + cost.latency < now && &piece == &member.flying.front()) {
+          if (member.finished > 0) own.rate *= (now - start) / (free + cost.latency - start);
           free = now + (now - free) / 2;
         }
       }
-      pace.fixed += std::max(free - now, 0.0);
+      own.fixed = std::max(free - now, 0.0) + (member.flying.empty() ? cost.latency : cost.piece);
     }
     return paces;
   }
 
-  Slabs size_for(std::size_t device, Seconds now) const {
-    const Member& member = members_[device];
+  Slabs size_for(std::size_t device, const Lot& lot, Seconds now) {
+    Member& member = members_[device];
     const DeviceCost& cost = job_.devices[device];
     const auto left = static_cast<double>(left_);
     PerDevice<Pace> paces = outlook(now);
     const Pace own = paces[device];
     const double fair = std::min(own.slabs_by(finish_together(paces, left)), left);
+    double speed = 0;
+    for (const Pace& other : paces) speed += other.takes_part() ? 1 / other.rate : 0;
+    const double share = 1 / own.rate / speed;
     paces[device] = {};
     const Seconds without = finish_together(paces, left);
-    const double share = fair / left;
-    if (share < kLeastShare && member.worst_rate > 0 && member.home.empty()) return 0;
+    if (share < (unplanned_ ? 3 : 1) * kLeastShare && member.well_measured && member.home.span.empty()) return 0;
 
     // The less a device adds, the more a misjudged piece of its would delay the others.
-    double size = fair * (0.15 + 0.35 * share);
-    if (member.worst_rate > own.rate) size *= own.rate / member.worst_rate;
+    double size = fair * (0.15 + 0.3 * share);
+    if (member.well_measured) member.least_share = std::min(member.least_share, share);
+    if (unplanned_)
+      size = std::min(size,
+                      std::min(member.least_share, share) * static_cast<double>(job_.slabs) / 32);
     if (member.finished == 0) size /= 2;
     if (member.started()) size = std::min(size, 4.0 * static_cast<double>(member.last_size));
-    const double efficient = std::max(4 * cost.width, kEfficient * cost.piece / own.rate);
-    size = std::max(size, efficient);
+    const double efficient = std::max((share > 0.25 ? 4 : 1) * cost.width, kEfficient * cost.piece / own.rate);
+    size =
+        std::max(size, unplanned_ ? std::min(efficient, 8.0 * static_cast<double>(member.last_size))
+                                  : efficient);
     if (size > 0.7 * fair) size = fair;
+
+    // So far that is a time, in slabs of the mean weight. The slabs at hand may differ.
+    const Seconds time = std::max(size * own.rate, own.least);
+    const auto whole = [&](double slabs) {
+      return static_cast<Slabs>(std::clamp(std::round(std::max(slabs, cost.width)), 1.0, left));
+    };
+    for (int step = 0; step < 3; ++step) {
+      const Span span = lot.part(whole(size));
+      const double scale = time / duration(device, span);
+      size = static_cast<double>(span.size()) * (step == 0 ? scale : std::min(scale, 1.0));
+    }
     // A short launch is not worth rebalancing: its home is the plan.
-    const auto home = static_cast<double>(member.home.size());
+    const auto home = static_cast<double>(member.home.span.size());
     if (home > 0 && home < 2 * efficient && fair > home / 2) size = home;
-    if (cost.width > 1 && size < fair) size = std::floor(size / cost.width) * cost.width;
-    size = std::clamp(std::round(std::max(size, cost.width)), 1.0, left);
-    return own.time(size) <= without ? static_cast<Slabs>(size) : 0;
+    const Span span = lot.part(whole(size));
+    const Seconds moving = home > 0 ? 0 : own.move * static_cast<double>(span.size());
+    const Seconds slack = span.size() <= whole(0) ? 0 : time;
+    return own.fixed + moving + duration(device, span) <= std::max(without, slack) ? span.size()
+                                                                                   : 0;
   }
 
   /// The size of a piece that measures a device without much risk to the launch.
@@ -224,33 +290,27 @@ class Adaptive : public Policy {
     return static_cast<Slabs>(std::clamp(fearful.slabs_by(others / 2), least, wanted));
   }
 
-  /// Cuts up to `size` slabs from the device's home, the front, or the far end of the home that
-  /// would otherwise be finished last.
-  Span take(std::size_t device, Slabs size) {
-    Member& member = members_[device];
-    if (!member.home.empty()) return cut(member.home, size, member.descending);
-    if (!front_.empty()) return cut(front_, size, false);
-    Member& behind = *std::ranges::max_element(members_, {}, [](const Member& other) {
-      return static_cast<double>(other.home.size()) * other.pace.rate;
-    });
-    return cut(behind.home, size, !behind.descending);
-  }
-
-  static Span cut(Span& from, Slabs size, bool at_end) {
-    size = std::min(size, from.size());
-    if (at_end) {
-      from.end -= size;
-      return {from.end, from.end + size};
+  /// Where a device's next piece comes from, and from which end: its home, the front, or the far
+  /// end of the home that would otherwise be finished last.
+  std::pair<Lot*, Lot> lot_for(std::size_t device) {
+    Lot& home = members_[device].home;
+    if (!home.span.empty()) return {&home, home};
+    if (!front_.span.empty()) return {&front_, front_};
+    Lot* behind = nullptr;
+    Seconds longest = -1;
+    for (std::size_t d = 0; d < members_.size(); ++d) {
+      const Seconds time = members_[d].home.span.empty() ? -1 : duration(d, members_[d].home.span);
+      if (time > longest) behind = &members_[d].home;
+      longest = std::max(longest, time);
     }
-    from.begin += size;
-    return {from.begin - size, from.begin};
+    return {behind, {behind->span, !behind->descending}};
   }
 
   Job job_;
   /// Whether no device had been measured when the launch began.
   bool unplanned_;
   std::vector<Member> members_;
-  Span front_;
+  Lot front_;
   Slabs left_;
 };
 

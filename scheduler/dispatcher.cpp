@@ -32,11 +32,8 @@ void Dispatcher::finished(std::size_t device, Span piece, const PieceTiming& tim
   --hands_[device].flying;
   --flying_;
   undone_ -= Region(static_cast<Bytes>(piece.begin), static_cast<Bytes>(piece.end));
-  Usage& usage = usage_[device];
-  usage.slabs += piece.size();
-  usage.kernel += timing.kernel;
-  usage.paid_slabs += std::max(static_cast<double>(piece.size()), job_.devices[device].width);
-  usage.finish = timing.finish;
+  usage_[device].pieces.push_back({piece, timing.kernel});
+  usage_[device].finish = timing.finish;
   if (!halted_) policy_->finished(device, piece.size(), timing);
 }
 
@@ -46,9 +43,8 @@ void Dispatcher::failed(std::size_t device) {
   halt();
 }
 
-void Dispatcher::forfeit(std::size_t device, Span piece) {
+void Dispatcher::forfeit(Span piece) {
   undone_ |= Region(static_cast<Bytes>(piece.begin), static_cast<Bytes>(piece.end));
-  usage_[device].slabs -= piece.size();
 }
 
 void Dispatcher::reassign(std::size_t device) {

@@ -20,7 +20,7 @@ class Dispatcher {
   /// The piece was not done. No more are given out until reassign().
   void failed(std::size_t device);
   /// A finished piece's result was lost, so it has to be done again.
-  void forfeit(std::size_t device, Span piece);
+  void forfeit(Span piece);
   /// Gives out no more pieces.
   void halt() { halted_ = true; }
   /// Gives everything that is not done to one device. Nothing may be in flight.

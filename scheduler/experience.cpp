@@ -1,5 +1,7 @@
 #include "scheduler/experience.hpp"
 
+#include <bit>
+
 namespace yoke::scheduler {
 namespace {
 
@@ -10,9 +12,35 @@ Seconds blend(Seconds old, Seconds sample) {
 
 double slabs_per_item(const Job& job) { return static_cast<double>(job.slabs) / job.items; }
 
+/// A device's pieces, added up. Work is in slabs of the mean weight.
+struct Sum {
+  double slabs = 0;
+  double work = 0;
+  /// The time of those that were timed, and the work that it paid for: a piece narrower than the
+  /// device counts as the device's width.
+  Seconds kernel = 0;
+  double paid = 0;
+};
+
+PerDevice<Sum> sums_of(const Job& job, const Profile& profile, const PerDevice<Usage>& usage) {
+  PerDevice<Sum> sums(usage.size());
+  for (std::size_t d = 0; d < usage.size(); ++d) {
+    for (const auto& [span, kernel] : usage[d].pieces) {
+      const auto slabs = static_cast<double>(span.size());
+      const double weight = span.size() == job.slabs ? 1 : profile.weight(span, job.slabs);
+      sums[d].slabs += slabs;
+      sums[d].work += slabs * weight;
+      sums[d].kernel += kernel;
+      if (kernel > 0) sums[d].paid += std::max(slabs, job.devices[d].width) * weight;
+    }
+  }
+  return sums;
+}
+
 }  // namespace
 
 void Experience::inform(Job& job) const {
+  job.profile = profile;
   for (std::size_t d = 0; d < std::min(rates.size(), job.devices.size()); ++d) {
     job.devices[d].compute = rates[d].compute / slabs_per_item(job);
   }
@@ -23,26 +51,55 @@ const Outcome* Experience::outcome(const Job& job, Team team) const {
   return found == outcomes.end() ? nullptr : &found->second;
 }
 
+void Experience::learn(const Job& job, const Plan& plan, const PerDevice<Usage>& usage,
+                       Seconds duration, unsigned launches) {
+  spent += std::max(duration > 0 ? duration : plan.estimate, 0.0) * launches;
+  if (!std::has_single_bit(plan.team)) learn_profile(job, usage);
+  learn_rates(job, usage);
+  // A device that was offered a trial has had its turn, even if it was too slow to take any.
+  for (std::size_t d = 0; d < rates.size(); ++d) {
+    if (has(plan.probes, d)) rates[d].sampled_at = spent;
+  }
+  if (duration > 0 && plan.probes == 0) learn_outcome(job, plan.team, usage, duration);
+}
+
+void Experience::learn_profile(const Job& job, const PerDevice<Usage>& usage) {
+  const auto part = [&](Slabs at) {
+    return static_cast<double>(at) / static_cast<double>(job.slabs);
+  };
+  std::vector<Profile::Sample> samples;
+  for (std::size_t d = 0; d < usage.size(); ++d) {
+    const DeviceCost& cost = job.devices[d];
+    for (const auto& [span, kernel] : usage[d].pieces) {
+      const bool telling =
+          kernel > 2 * cost.piece && static_cast<double>(span.size()) >= cost.width;
+      if (telling) samples.push_back({d, part(span.begin), part(span.end), kernel});
+    }
+  }
+  profile.refit(samples, usage.size());
+}
+
 void Experience::learn_rates(const Job& job, const PerDevice<Usage>& usage) {
   // A larger change than this means that the arguments changed the work, on every device.
   constexpr double kJump = 3;
 
   rates.resize(job.devices.size());
+  const PerDevice<Sum> sums = sums_of(job, profile, usage);
   const auto sample = [&](std::size_t d) {
-    return std::max(usage[d].kernel, 1e-9) / usage[d].paid_slabs * slabs_per_item(job);
+    return sums[d].kernel / sums[d].paid * slabs_per_item(job);
   };
-  const std::size_t busiest = std::ranges::max_element(usage, {}, &Usage::slabs) - usage.begin();
-  if (usage[busiest].paid_slabs > 0 && rates[busiest].compute > 0) {
+  const std::size_t busiest = std::ranges::max_element(sums, {}, &Sum::work) - sums.begin();
+  if (sums[busiest].paid > 0 && rates[busiest].compute > 0) {
     const double change = sample(busiest) / rates[busiest].compute;
-    const bool matters = std::max(usage[busiest].kernel, usage[busiest].kernel / change) >
-                         4 * job.devices[busiest].latency;
+    const Seconds kernel = sums[busiest].kernel;
+    const bool matters = std::max(kernel, kernel / change) > 4 * job.devices[busiest].latency;
     if (matters && (change > kJump || change < 1 / kJump)) {
       for (KernelRate& rate : rates) rate.compute *= change;
       outcomes.clear();
     }
   }
   for (std::size_t d = 0; d < usage.size(); ++d) {
-    if (usage[d].paid_slabs == 0) continue;
+    if (sums[d].paid == 0) continue;
     const Seconds old = rates[d].compute;
     rates[d] = {old > 0 && sample(d) > old / kJump ? (old + sample(d)) / 2 : sample(d), spent};
   }
@@ -50,12 +107,13 @@ void Experience::learn_rates(const Job& job, const PerDevice<Usage>& usage) {
 
 void Experience::learn_outcome(const Job& job, Team team, const PerDevice<Usage>& usage,
                                Seconds duration) {
+  const PerDevice<Sum> sums = sums_of(job, profile, usage);
   for (std::size_t d = 0; d < usage.size(); ++d) {
     const DeviceCost& cost = job.devices[d];
-    if (usage[d].slabs == 0) continue;
     // Queueing and one-off moves say nothing about the next launch.
-    const double moved = std::max(static_cast<double>(usage[d].slabs) - cost.held, 0.0);
-    if (cost.busy + cost.move_setup + cost.move * moved > 0.05 * duration) return;
+    const double moved = std::max(sums[d].slabs - cost.held, 0.0);
+    if (sums[d].slabs > 0 && cost.busy + cost.move_setup + cost.move * moved > 0.05 * duration)
+      return;
   }
   Outcome& outcome = outcomes[{job.situation, team}];
   const bool stale = spent - outcome.tried_at > 8 * duration;
@@ -64,12 +122,18 @@ void Experience::learn_outcome(const Job& job, Team team, const PerDevice<Usage>
   outcome.rates.resize(usage.size());
   outcome.shares.resize(usage.size());
   for (std::size_t d = 0; d < usage.size(); ++d) {
-    const auto slabs = static_cast<double>(usage[d].slabs);
-    outcome.shares[d] = slabs / static_cast<double>(job.slabs);
-    if (usage[d].slabs == 0) continue;
-    const Seconds fixed = steady_pace(job.devices[d], job.slabs).fixed + job.handoff;
-    const Seconds working = std::max(usage[d].finish - fixed, usage[d].finish / 4);
-    const Seconds rate = working / std::max(slabs, job.devices[d].width) * slabs_per_item(job);
+    outcome.shares[d] = sums[d].work / static_cast<double>(job.slabs);
+    if (sums[d].slabs == 0) continue;
+    // The pace that it kept is scaled from the work that it had to work of the mean weight.
+    DeviceCost cost = job.devices[d];
+    cost.compute = rates[d].compute / slabs_per_item(job);
+    const Pace mean = steady_pace(cost, job.slabs);
+    cost.compute *= sums[d].work / sums[d].slabs;
+    const double scale = mean.rate / steady_pace(cost, job.slabs).rate;
+    const Seconds working =
+        std::max(usage[d].finish - mean.fixed - job.handoff, usage[d].finish / 4);
+    const Seconds rate =
+        scale * working / std::max(sums[d].slabs, cost.width) * slabs_per_item(job);
     Seconds& known = outcome.rates[d];
     known = known > 0 && outcome.trials > 1 ? (known + std::min(rate, 2 * known)) / 2 : rate;
   }

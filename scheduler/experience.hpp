@@ -27,6 +27,7 @@ struct KernelRate {
 struct Experience {
   /// By device.
   std::vector<KernelRate> rates;
+  Profile profile;
   /// By situation and team.
   std::map<std::pair<std::uint32_t, Team>, Outcome> outcomes;
   /// Time spent in these launches: the clock by which knowledge ages, and the budget for trials.
@@ -36,9 +37,14 @@ struct Experience {
   void inform(Job& job) const;
   const Outcome* outcome(const Job& job, Team team) const;
 
-  /// Takes in the kernel times of a launch.
+  /// Takes in a launch that stands for `launches` like it. `duration` is 0 unless it shows what
+  /// the plan's team can do.
+  void learn(const Job& job, const Plan& plan, const PerDevice<Usage>& usage, Seconds duration,
+             unsigned launches = 1);
+
+ private:
+  void learn_profile(const Job& job, const PerDevice<Usage>& usage);
   void learn_rates(const Job& job, const PerDevice<Usage>& usage);
-  /// Takes in the duration of a launch that nothing disturbed.
   void learn_outcome(const Job& job, Team team, const PerDevice<Usage>& usage, Seconds duration);
 };
 

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <limits>
 
-#include "scheduler/grid.hpp"
+#include "scheduler/profile.hpp"
 
 namespace yoke::scheduler {
 
@@ -70,17 +70,25 @@ struct Job {
   /// The cost of running in pieces at all, which takes other threads.
   Seconds handoff = 0;
   PerDevice<DeviceCost> devices;
+  Profile profile{};
 };
 
 /// What one device did in a launch.
 struct Usage {
-  Slabs slabs = 0;
-  /// The kernel's time by the device's clock, and the slabs that it was paid for: a piece narrower
-  /// than the device counts as the device's width.
-  Seconds kernel = 0;
-  double paid_slabs = 0;
+  struct Piece {
+    Span span;
+    /// The kernel's time by the device's clock; 0 if it was not timed.
+    Seconds kernel = 0;
+  };
+  boost::container::small_vector<Piece, 1> pieces;
   /// When its last piece was over, from the start of the launch.
   Seconds finish = 0;
+
+  Slabs slabs() const {
+    Slabs total = 0;
+    for (const Piece& piece : pieces) total += piece.span.size();
+    return total;
+  }
 };
 
 }  // namespace yoke::scheduler

@@ -187,17 +187,12 @@ void learn(const Request& request, const Decision& decision,
            const scheduler::PerDevice<scheduler::Usage>& usage, Seconds duration) {
   History& history = *request.kernel().history;
   const std::lock_guard lock(history.mutex);
-  scheduler::Experience& experience = experience_of(request, decision.job);
-  const scheduler::Plan& plan = decision.plan;
-  experience.spent +=
-      std::max(duration > 0 ? duration : plan.estimate, 0.0) * (1 + decision.repeated);
-  experience.learn_rates(decision.job, usage);
   // How a team does under fixed shares says little about what it can do.
   const bool typical =
-      request.choice->policy.kind == Policy::adaptive || std::has_single_bit(plan.team);
-  if (duration > 0 && typical && plan.probes == 0 && !decision.uncertain) {
-    experience.learn_outcome(decision.job, plan.team, usage, duration);
-  }
+      request.choice->policy.kind == Policy::adaptive || std::has_single_bit(decision.plan.team);
+  experience_of(request, decision.job)
+      .learn(decision.job, decision.plan, usage, typical && !decision.uncertain ? duration : 0,
+             1 + decision.repeated);
   history.changed = true;
 }
 

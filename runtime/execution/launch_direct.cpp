@@ -138,10 +138,7 @@ void Launch::landed() {
   }
   if (decision_) {
     scheduler::PerDevice<scheduler::Usage> usage(record_.tallies.size());
-    const auto slabs = static_cast<double>(decision_->job.slabs);
-    usage[device_] = {decision_->job.slabs, tally.kernel,
-                      tally.kernel > 0 ? std::max(slabs, decision_->job.devices[device_].width) : 0,
-                      end - started_};
+    usage[device_] = {{{{0, decision_->job.slabs}, tally.kernel}}, end - started_};
     learn(request_, *decision_, usage, seen && !compiled ? end - started_ : 0);
   }
   clear_flight();

@@ -248,7 +248,7 @@ bool SplitRun::recover() {
     if (!std::exchange(seats_[d].failed, false)) continue;
     const std::exception_ptr stuck = attempt([&] {
       for (const Span slabs : results_->forfeit(d, seats_[d].spoilt)) {
-        dispatcher_.forfeit(d, slabs);
+        dispatcher_.forfeit(slabs);
         auto& pieces = launch_->record().tallies[d].pieces;
         pieces.erase(std::ranges::find(pieces, request_.shape->box(slabs)));
       }

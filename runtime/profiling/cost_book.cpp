@@ -6,7 +6,8 @@
 namespace yoke::scheduler {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, total, rates, shares, trials, tried_at)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRate, compute, sampled_at)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Experience, rates, outcomes, spent)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Profile, weights)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Experience, rates, profile, outcomes, spent)
 }  // namespace yoke::scheduler
 
 namespace yoke::core {
@@ -22,6 +23,8 @@ bool plausible(const Experience& experience, std::size_t devices) {
            std::ranges::all_of(values, [](double v) { return plausible(v); });
   };
   return experience.rates.size() == devices && plausible(experience.spent) &&
+         std::ranges::all_of(experience.profile.weights,
+                             [](double w) { return w > 1e-6 && w < 1e3; }) &&
          std::ranges::all_of(experience.rates,
                              [](const auto& rate) {
                                return plausible(rate.compute) && plausible(rate.sampled_at);
