@@ -1,0 +1,192 @@
+// Whether launches split, along what, and how their buffers travel.
+#include "kernels/explanation.hpp"
+#include "tests/kernels/support.hpp"
+#include "tests/support/catch.hpp"
+
+namespace yoke::testing {
+namespace {
+
+using Kind = kernels::Travel::Kind;
+using scheduler::Combine;
+
+/// The body is on line 2.
+Launch line(const std::string& body, const std::string& options = "",
+            const std::string& before = "") {
+  return {before + "kernel void k(global int* a, global int* b) { int i = get_global_id(0);\n" +
+              body + "}",
+          grid({1 << 16}, {64}),
+          {words(1 << 16), words(1 << 16)},
+          options};
+}
+
+TEST_CASE("a gather replicates its table, and a scatter merges") {
+  const Launch gather = line("b[i] = a[b[i]];");
+  CHECK(gather.travel(0) == Kind::replicated);
+  CHECK(gather.travel(1) == Kind::partitioned);
+  CHECK(gather.verdict().travel[0].replicated_bytes == 4 << 16);
+  CHECK_THAT(gather.verdict().travel[0].cause, mentions("test.cl:2: reads 'a'"));
+  const Launch scatter = line("b[a[i]] = i;");
+  CHECK(scatter.travel(1) == Kind::merged);
+  CHECK_THAT(scatter.verdict().travel[1].cause, mentions("depends on data"));
+  CHECK(line("b[i] = 1;").travel(0) == Kind::untouched);
+}
+
+TEST_CASE("merges work at the width of the narrowest store to the same bytes") {
+  const auto [body, width] = GENERATE(table<std::string, Bytes>({
+      {"if (a[i]) *b = 1;", 4},
+      {"((global char*)b)[a[i]] = 1;", 1},
+      {"((global long*)b)[a[i]] = 1;", 8},
+      {"((global int4*)b)[a[i]] = 1;", 8},
+      {"((global short4*)b)[a[i]].y = 1;", 2},
+      {"vstore2((int2)1, 0, b + a[i]);", 4},
+      {"b[a[i]] = 1; ((global short*)b)[a[i]] = 2;", 2},
+  }));
+  CAPTURE(body);
+  const Launch launch = line(body);
+  REQUIRE(launch.verdict().travel[1].rules.size() == 1);
+  const scheduler::MergeRule& rule = launch.verdict().travel[1].rules.front();
+  CHECK(rule.combine == Combine::store);
+  CHECK(rule.width == width);
+  CHECK(rule.region == launch.whole(1).write);
+}
+
+TEST_CASE("atomics combine where their results are unused and each byte sees one operator") {
+  const auto [body, combine] = GENERATE(table<std::string, Combine>({
+      {"atomic_inc(b + a[i]); atomic_sub(b, 2);", Combine::add},
+      {"atomic_min(b, a[i]);", Combine::min_signed},
+      {"atomic_max((global uint*)b, a[i]);", Combine::max_unsigned},
+      {"atomic_and(b, a[i]);", Combine::bit_and},
+      {"atomic_or(b, a[i]);", Combine::bit_or},
+      {"atom_xor(b, a[i]);", Combine::bit_xor},
+      {"a[i] += 1; atomic_add(b, a[i]);", Combine::add},
+  }));
+  CAPTURE(body);
+  const Launch launch = line(body);
+  CHECK(launch.verdict().whole_because == "");
+  CHECK(launch.travel(1) == Kind::combined);
+  CHECK(launch.verdict().travel[1].rules.at(0).combine == combine);
+  CHECK(launch.whole(1).read == launch.whole(1).write);
+}
+
+TEST_CASE("the fields of a struct each get their own rule") {
+  const Launch launch =
+      line("atomic_add(b + 4 * (i % 9), b[4 * (i % 9) + 2]); atomic_max(b + 4 * (i % 9) + 1, i);");
+  REQUIRE(launch.verdict().splits());
+  Region covered;
+  for (const scheduler::MergeRule& rule : launch.verdict().travel[1].rules) {
+    CHECK_FALSE(rule.region.intersects(covered));
+    covered |= rule.region;
+    if (rule.combine == Combine::add) CHECK(rule.region == elements(0, 1, 9, 4));
+    if (rule.combine == Combine::max_signed) CHECK(rule.region == elements(1, 2, 9, 4));
+  }
+  CHECK(covered == launch.whole(1).write);
+}
+
+TEST_CASE("groups that may talk run whole, with the line to blame") {
+  const auto [body, cause] = GENERATE(table<std::string, std::string>({
+      {"b[atomic_inc(a)] = i;", "exchanges values"},
+      {"atomic_cmpxchg(a, 0, i);", "exchanges values"},
+      {"atomic_add(a, 1); atomic_max(a, 7);", "another kind of access"},
+      {"atomic_add(a, 1); b[i] = *a;", "another kind of access"},
+      {"if (i == 0) *a = 1; while (*a == 0) {}", "a loop may wait"},
+      {"a[i] = 1; int on = 1; while (on) { if (a[0]) on = 0; }", "a loop may wait"},
+      {"local int seen; a[i] = 1; do { seen = a[0]; } while (!seen);", "a loop may wait"},
+      {"a[i] = 1; b[i] = ((volatile global int*)a)[i / 2];", "a volatile access (test.cl:2)"},
+      {"a[i] = 1; mem_fence(CLK_GLOBAL_MEM_FENCE); b[i] = a[i + 1];", "a global fence"},
+      {"printf(\"%d\", i);", "printf"},
+      {"__asm__ volatile(\"\");", "inline assembly"},
+      {"*(global int*)((size_t)a + i) = 1;", "from an integer"},
+      {"int elsewhere(void); b[i] = elsewhere();", "'elsewhere'"},
+  }));
+  CAPTURE(body);
+  const std::string reason = line(body).verdict().whole_because;
+  CHECK_THAT(reason, mentions("test.cl:2: "));
+  CHECK_THAT(reason, mentions(cause));
+}
+
+TEST_CASE("what cannot be followed may touch anything") {
+  const Launch launch(
+      "kernel void k(const global int* a, const global int* b) { *(global int*)(size_t)a = 1; }",
+      grid({64}, {8}), {words(100), words(100)});
+  CHECK(launch.whole(0).write == elements(0, 100));
+  CHECK(launch.whole(1).read == elements(0, 100));
+  CHECK(launch.whole(1).write.empty());
+  CHECK_THAT(line("b[i] = ++calls;", "-cl-std=CL2.0", "global int calls;").verdict().whole_because,
+             mentions("program-scope"));
+}
+
+TEST_CASE("synchronisation that stays within a piece does not stop a split") {
+  const std::string body = GENERATE(
+      as<std::string>(), "a[i] = 1; barrier(CLK_GLOBAL_MEM_FENCE); b[i] = a[i ^ 1];",
+      "b[i] = atomic_inc(a + get_group_id(0));",
+      "local int n; atomic_inc(&n); barrier(CLK_LOCAL_MEM_FENCE); a[i] = a[i / 2];",
+      "while (a[i] > 1) a[i] /= 2;", "for (int k = 0; k < 4; ++k) if (a[k] > 0) a[i] += a[k];");
+  CAPTURE(body);
+  CHECK(line(body).verdict().whole_because == "");
+}
+
+TEST_CASE("cuts are coarse enough for the proof that pieces keep to themselves") {
+  const Launch launch = line("b[i] = atomic_inc(a + i / 256);");
+  REQUIRE(launch.verdict().splits());
+  CHECK(launch.verdict().granule % 4 == 0);
+}
+
+TEST_CASE("the cheapest dimension is split") {
+  const auto dimension = [](const std::string& index) {
+    return Launch(
+               "kernel void k(global int* a) { int x = get_global_id(0), y = get_global_id(1); a[" +
+                   index + "] += 1; }",
+               grid({256, 256}, {8, 8}), {words(1 << 16)})
+        .verdict()
+        .dimension;
+  };
+  CHECK(dimension("y * 256 + x") == 1);
+  CHECK(dimension("x * 256 + y") == 0);
+  CHECK(dimension("x") == 0);
+}
+
+TEST_CASE("declared access narrows what the code cannot show") {
+  kernels::Binding rows = words(1024);
+  rows.declared = [](const scheduler::Box& items) {
+    return elements(static_cast<Bytes>(items.begin[0]), static_cast<Bytes>(items.end[0]));
+  };
+  const Launch launch("kernel void k(global int* a, global int* b) { a[b[get_global_id(0)]] = 1; }",
+                      grid({1024}, {64}), {rows, words(1024)});
+  CHECK(launch.piece(1, 2)[0].write == elements(64, 128));
+  CHECK(launch.travel(0) == Kind::partitioned);
+}
+
+TEST_CASE("a huge kernel gets a bounded analysis and runs whole") {
+  std::string helpers = "int f0(int x) { return x * 3 + 1; }";
+  for (int level = 1; level <= 30; ++level) {
+    const std::string inner = "f" + std::to_string(level - 1);
+    helpers +=
+        "int f" + std::to_string(level) + "(int x) { return " + inner + "(" + inner + "(x)); }";
+  }
+  const Launch launch = line("b[i] = f30(i);", "", helpers);
+  CHECK_THAT(launch.verdict().whole_because, mentions("test.cl:1: the kernel is too large"));
+  CHECK(launch.kernel().parameters.size() == 2);
+  CHECK(launch.whole(1).write == elements(0, 1 << 16));
+}
+
+TEST_CASE("a long chain of arithmetic is only an unknown index") {
+  std::string body = "uint h = i;";
+  for (int round = 0; round < 500; ++round) body += "h = h * 31 + (h >> 3);";
+  const Launch launch = line(body + "b[i] = a[h % 100];");
+  CHECK(launch.piece(0, 1)[0].read == elements(0, 100));
+  CHECK(launch.travel(1) == Kind::partitioned);
+}
+
+TEST_CASE("the explanation names the pieces, the travel and the line") {
+  const Launch launch = line("b[i] = a[b[i]];");
+  const std::string text = explanation(launch.kernel(), launch.model(), 2);
+  CHECK_THAT(text, mentions("a is replicated"));
+  CHECK_THAT(text, mentions("test.cl:2"));
+  CHECK_THAT(text, mentions("groups [512, 1024)"));
+  CHECK_THAT(text, mentions("may write  b [131072, 262144)"));
+  const Launch whole = line("b[atomic_inc(a)] = i;");
+  CHECK_THAT(explanation(whole.kernel(), whole.model(), 2), mentions("runs whole: test.cl:2"));
+}
+
+}  // namespace
+}  // namespace yoke::testing
