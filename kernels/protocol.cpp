@@ -7,7 +7,9 @@
 namespace yoke::kernels {
 
 // The archive finds these by argument-dependent lookup, which skips unnamed namespaces.
-static auto fields(Request& r) { return std::tie(r.source, r.options, r.file_name, r.macros); }
+static auto fields(Request& r) {
+  return std::tie(r.source, r.options, r.file_name, r.macros, r.files);
+}
 static auto fields(Node& n) { return std::tie(n.op, n.bits, n.index, n.value, n.operands); }
 static auto fields(Access& a) {
   return std::tie(a.kind, a.combine, a.parameter, a.address, a.bytes, a.width, a.possible,
@@ -25,7 +27,7 @@ static auto fields(KernelSummary& k) {
   return std::tie(k.name, k.parameters, k.required_local, k.sees_groups, k.accesses,
                   k.unknown_because);
 }
-static auto fields(IncludedFile& f) { return std::tie(f.path, f.digest); }
+static auto fields(IncludedFile& f) { return std::tie(f.path, f.digest, f.name); }
 static auto fields(ProgramSummary& p) {
   return std::tie(p.kernels, p.rewritten, p.rewritten_options, p.includes, p.unsettled_macros,
                   p.failure);

@@ -15,6 +15,9 @@ namespace yoke::kernels {
 /// A device's predefined macros by name: the replacement text, or nothing if it is not defined.
 using Macros = std::map<std::string, std::optional<std::string>>;
 
+/// Contents by the name under which Clang looks for them: "./a.h", "inc/b.h" or "/abs/c.h".
+using Files = std::map<std::string, std::string>;
+
 struct Request {
   /// The user's bytes, less any byte-order mark.
   std::string source;
@@ -23,6 +26,8 @@ struct Request {
   /// What diagnostics and reasons call the source. A quoted `#include` also looks beside it.
   std::string file_name = "source";
   Macros macros;
+  /// Files that exist for this request only, and hide real ones.
+  Files files{};
 };
 
 /// Changes whenever the helper would answer a request differently; part of every cache key.

@@ -66,6 +66,8 @@ struct KernelSummary {
 struct IncludedFile {
   std::string path;
   std::string digest;
+  /// As Clang opened it, which is how a Request's `files` would name it.
+  std::string name{};
 };
 
 struct ProgramSummary {
@@ -74,7 +76,7 @@ struct ProgramSummary {
   /// It is built with the user's options less `-D`, `-U`, `-I` and `-include`.
   std::string rewritten;
   std::vector<std::string> rewritten_options;
-  /// Every file that the source included.
+  /// Every file that the source included, but for those that came with the request.
   std::vector<IncludedFile> includes;
   /// Macros that a driver may predefine, which the preprocessor consulted and the request did not
   /// settle. The summary holds for a device only once this is empty.

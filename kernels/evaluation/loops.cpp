@@ -9,6 +9,9 @@ namespace {
 constexpr Wide kEndless = power_of_two(50);
 /// A doubling or halving value has stopped changing by then.
 constexpr Wide kMaxDoublings = 64;
+/// Loops whose lengths depend on each other take exponential time, so after this many values all
+/// further ones count as endless.
+constexpr std::size_t kLimitingSteps = 200000;
 
 template <typename Visit>
 void for_each_in(const std::vector<Node>& nodes, NodeId list, const Visit& visit) {
@@ -83,9 +86,10 @@ Evaluator::Limit Evaluator::limit_by(const Node& loop, NodeId condition) {
 }
 
 Evaluator::Limit Evaluator::limit(const Node& loop) {
+  Limit result{kEndless, std::nullopt};
+  if (steps_ > kLimitingSteps) return result;
   // These may need cases, which suppositions cannot have.
   for_each_in(nodes_, loop.operands[2], [&](NodeId invariant) { value(invariant); });
-  Limit result{kEndless, std::nullopt};
   for_each_in(nodes_, loop.operands[1], [&](NodeId condition) {
     const Limit own = limit_by(loop, condition);
     result.iterations = std::min(result.iterations, own.iterations);
@@ -134,15 +138,18 @@ void Evaluator::enter(const Node& loop) {
 }
 
 Linear Evaluator::last(const Node& loop) {
+  // Copies of a loop share their counter, so the values known now would be those of another copy.
+  if (places_[loop.operands[0]] != 0) return domain_.some({0, kEndless});
   const Limit most = limit(loop);
   if (most.iterations == 0) return 0;
+  if (most.iterations == kEndless) return domain_.some({0, kEndless});
   // The limit is reached if nothing else ends the loop, and every iteration before it passes.
   const Linear end = most.per_item.value_or(most.iterations);
   const bool reached = (loop.value & LoopTraits::kComplete) != 0 && suppose([&] {
                          const Linear counter = domain_.every({0, most.iterations - 1});
                          domain_.require(domain_.sum(end + -1, counter, -1));
                          bind(loop.operands[0], counter);
-                         bool passes = most.iterations < kEndless;
+                         bool passes = true;
                          for_each_in(nodes_, loop.operands[1], [&](NodeId condition) {
                            passes = passes && decide(test(condition, true)) == true;
                          });

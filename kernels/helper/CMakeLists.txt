@@ -11,28 +11,33 @@ file(READ pipes.cl pipes)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS frame.cl pipes.cl)
 configure_file(embedded.cpp.in embedded.cpp @ONLY)
 
-add_executable(yoke_helper
-  analysis.cpp
+# Reading Clang's and LLVM's headers is most of the work, so each half is compiled as one file.
+set(on_source
   build_options.cpp
-  builtin_values.cpp
   call_graph.cpp
   compiler.cpp
+  main.cpp
+  pipe_lowering.cpp
+  preprocess.cpp
+  rewrite.cpp
+  signatures.cpp
+  syntax.cpp)
+set(on_ir
+  analysis.cpp
+  builtin_values.cpp
   conditions.cpp
-  embedded.cpp
   flow.cpp
   graph.cpp
   induction.cpp
-  main.cpp
   memory.cpp
-  pipe_lowering.cpp
   pixels.cpp
-  preprocess.cpp
-  rewrite.cpp
   scopes.cpp
-  signatures.cpp
   steering.cpp
-  syntax.cpp
   values.cpp)
+add_executable(yoke_helper ${on_source} ${on_ir} embedded.cpp)
+set_source_files_properties(${on_source} PROPERTIES UNITY_GROUP source)
+set_source_files_properties(${on_ir} PROPERTIES UNITY_GROUP ir)
+set_target_properties(yoke_helper PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_include_directories(yoke_helper SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 # The helper's time goes to Clang's libraries, so optimising it further only slows the build.
 target_compile_options(yoke_helper PRIVATE -O1 -Wno-nonnull

@@ -91,6 +91,15 @@ Values::Known Values::called(const llvm::CallInst& call, const Builtin& builtin,
     const Condition test = conditions_.is_set(graph_.flag(vector ? Op::less : Op::equal, mask, 0));
     return conditions_.choose(test, argument(vector ? 1 : 0), argument(vector ? 0 : 1));
   }
+  if (name == "any" || name == "all") {
+    const llvm::Value* vector = call.getArgOperand(0);
+    Condition holds = name == "all" ? Condition::always : Condition::never;
+    for (unsigned i = 0; i < lane_count(vector->getType()); ++i) {
+      const Condition set = conditions_.is_set(graph_.flag(Op::less, number(vector, true, i), 0));
+      holds = name == "all" ? conditions_.both(holds, set) : conditions_.either(holds, set);
+    }
+    return conditions_.flag(holds);
+  }
   if (name.starts_with("convert_")) {
     if (name.find("_sat") == std::string_view::npos) return argument(0);
     const unsigned bits = lane_bits(call.getType());

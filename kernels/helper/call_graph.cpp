@@ -52,8 +52,9 @@ const Function* CallGraph::callee(const clang::CallExpr& call) const {
 
 std::string_view CallGraph::builtin(const clang::CallExpr& call) const {
   const clang::FunctionDecl* target = call.getDirectCallee();
-  return target == nullptr || callee(call) != nullptr ? std::string_view()
-                                                      : std::string_view(target->getName());
+  const bool is_users = target == nullptr || callee(call) != nullptr ||
+                        (target->isLocalExternDecl() && !target->isImplicit());
+  return is_users ? std::string_view() : std::string_view(target->getName());
 }
 
 bool CallGraph::calls_builtin(const Function& function,

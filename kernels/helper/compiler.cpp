@@ -90,6 +90,7 @@ void run(const Compilation& compilation, Action& action) {
     compiler.getPreprocessorOpts().addRemappedFile(
         name, llvm::MemoryBuffer::getMemBufferCopy(text, name).release());
   };
+  for (const auto& [name, text] : compilation.files) provide(name, text);
   provide(compilation.file_name, compilation.source);
   provide(kBaseHeaderName, kClangBaseHeader);
   action.predefines = compilation.predefines;

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "kernels/protocol.hpp"
+
 namespace clang {
 class ASTContext;
 class Preprocessor;
@@ -33,6 +35,7 @@ struct Compilation {
   std::vector<std::string> arguments;
   /// Directives that come after Clang's own macros and before those of `arguments`.
   std::string predefines{};
+  Files files{};
 
   void preprocess(const std::function<void(clang::Preprocessor&)>& read) const;
   void check() const;

@@ -43,7 +43,7 @@ void Flow::join(const BasicBlock& block) {
   guards_[&block] = guard;
   for (const llvm::PHINode& phi : block.phis()) {
     if (lane_bits(phi.getType()) == 0) continue;
-    Lanes lanes(lane_count(phi.getType()));
+    Lanes lanes(node_count(phi.getType()));
     for (unsigned i = 0; i < phi.getNumIncomingValues(); ++i) {
       const BasicBlock* from = phi.getIncomingBlock(i);
       const Condition taken = conditions_.given(edges_.lookup({from, &block}), guard);
@@ -104,7 +104,7 @@ void Flow::visit_loop(const Loop& loop) {
     const unsigned bits = lane_bits(phi.getType());
     if (bits == 0) continue;
     phis.push_back(&phi);
-    Lanes placeholders(lane_count(phi.getType()));
+    Lanes placeholders(node_count(phi.getType()));
     for (NodeId& lane : placeholders) lane = graph_.unknown(bits, induction.counter());
     values_.set(&phi, std::move(placeholders));
   }
@@ -113,7 +113,7 @@ void Flow::visit_loop(const Loop& loop) {
 
   std::vector<Recurrence> recurrences;
   for (const llvm::PHINode* phi : phis) {
-    for (unsigned lane = 0; lane < lane_count(phi->getType()); ++lane) {
+    for (unsigned lane = 0; lane < node_count(phi->getType()); ++lane) {
       recurrences.push_back({values_.node(phi, lane), lane_bits(phi->getType()),
                              values_.node(phi->getIncomingValueForBlock(before), lane),
                              values_.node(phi->getIncomingValueForBlock(latch), lane)});

@@ -35,7 +35,6 @@ Graph::Search Induction::search_for_data() const {
 
 std::optional<Induction::Step> Induction::step(const Recurrence& recurrence) {
   Graph::Search varies = graph_.search_for(counter_);
-  Graph::Search carries = graph_.search_for(recurrence.placeholder);
   const auto small = [&](NodeId id) {
     const std::optional<std::int64_t> value = graph_.constant_value(id);
     return value && *value >= -kMaxVaryingStep && *value <= kMaxVaryingStep;
@@ -44,27 +43,30 @@ std::optional<Induction::Step> Induction::step(const Recurrence& recurrence) {
   const auto lower = [&](NodeId a, NodeId b) { return graph_[a].value < graph_[b].value; };
 
   // A value less the placeholder, if it carries that; else the value itself.
-  std::unordered_map<NodeId, std::optional<Step>> done{{recurrence.placeholder, Step{0, 0}}};
+  std::unordered_map<NodeId, std::optional<Step>> done{{recurrence.placeholder, Step{0, 0, true}}};
   std::function<std::optional<Step>(NodeId)> excess;
   const auto compute = [&](NodeId id) -> std::optional<Step> {
     if (!varies(id)) return Step{id, id};
     const Op op = graph_[id].op;
     const auto [a, b, c] = graph_[id].operands;
-    const bool adds =
-        (op == Op::add && !(carries(a) && carries(b))) || (op == Op::subtract && !carries(b));
-    if (!adds && !(op == Op::select && carries(b) == carries(c))) return std::nullopt;
+    const bool adds = op == Op::add || op == Op::subtract;
+    if (!adds && op != Op::select) return std::nullopt;
     const std::optional<Step> x = excess(adds ? a : b);
     const std::optional<Step> y = x ? excess(adds ? b : c) : std::nullopt;
-    if (!y) return std::nullopt;
+    if (!y || (adds ? y->carries && (x->carries || op != Op::add) : x->carries != y->carries)) {
+      return std::nullopt;
+    }
+    const bool carries = x->carries || y->carries;
     if (x->low == x->high && y->low == y->high && (adds || x->low == y->low || !varies(a))) {
       const NodeId exact =
           adds ? graph_.make(op, x->low, y->low) : graph_.make(op, a, x->low, y->low);
-      return Step{exact, exact};
+      return Step{exact, exact, carries};
     }
     if (!bounded(*x) || !bounded(*y)) return std::nullopt;
-    if (!adds) return Step{std::min(x->low, y->low, lower), std::max(x->high, y->high, lower)};
+    if (!adds)
+      return Step{std::min(x->low, y->low, lower), std::max(x->high, y->high, lower), carries};
     const Step sum{graph_.make(op, x->low, op == Op::add ? y->low : y->high),
-                   graph_.make(op, x->high, op == Op::add ? y->high : y->low)};
+                   graph_.make(op, x->high, op == Op::add ? y->high : y->low), carries};
     return bounded(sum) ? std::optional(sum) : std::nullopt;
   };
   excess = [&](NodeId id) {
@@ -72,7 +74,8 @@ std::optional<Induction::Step> Induction::step(const Recurrence& recurrence) {
     if (const auto found = done.find(id); found != done.end()) return found->second;
     return done[id] = compute(id);
   };
-  return carries(recurrence.next) ? excess(recurrence.next) : std::nullopt;
+  const std::optional<Step> result = excess(recurrence.next);
+  return result && result->carries ? result : std::nullopt;
 }
 
 std::optional<NodeId> Induction::additive(const Recurrence& recurrence) {
@@ -145,9 +148,10 @@ NodeId Induction::make_loop(Op op, NodeId counter, std::vector<NodeId> tests, st
   std::vector<NodeId> invariants;
   const std::function<void(NodeId)> collect = [&](NodeId id) {
     const Node& node = graph_[id];
-    if (node.op == Op::constant || node.op == Op::last || !seen.insert(id).second) return;
+    if (node.op == Op::constant || !seen.insert(id).second) return;
     if (varies(id) || node.op >= Op::less) {
-      std::ranges::for_each(node.operands, collect);
+      // The parts of an inner loop's end have values only within that loop.
+      if (node.op != Op::last) std::ranges::for_each(node.operands, collect);
     } else if (node.op != Op::counter && invariants.size() < kMaxListed) {
       invariants.push_back(id);
     }

@@ -33,6 +33,8 @@ class Induction {
   struct Step {
     NodeId low;
     NodeId high;
+    /// Whether that comes on top of the variable's old value, and not in place of it.
+    bool carries = false;
   };
 
   std::optional<Step> step(const Recurrence& recurrence);

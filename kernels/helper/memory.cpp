@@ -216,8 +216,8 @@ class Finder {
               .bytes = static_cast<std::uint32_t>(use.bytes),
               .width = static_cast<std::uint8_t>(
                   std::gcd(std::gcd(use.bytes, use.part), std::gcd(use.alignment, 8))),
-              .certain = use.kind == Kind::write && use.whole && objects.size() == 1},
-             Condition::always);
+              .certain = use.kind == Kind::write && use.whole},
+             objects.size() == 1 ? Condition::always : values_.points_into(pointer, *argument));
     }
   }
 

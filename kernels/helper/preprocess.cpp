@@ -104,8 +104,8 @@ class PragmaCopier : public clang::PragmaHandler {
 /// Notes the files and the drivers' macros that the user's source depends on.
 class Observer : public clang::PPCallbacks {
  public:
-  Observer(clang::Preprocessor& preprocessor, const Macros& settled, ProgramSummary& summary)
-      : preprocessor_(preprocessor), settled_(settled), summary_(summary) {}
+  Observer(clang::Preprocessor& preprocessor, const Request& request, ProgramSummary& summary)
+      : preprocessor_(preprocessor), request_(request), summary_(summary) {}
 
   void FileChanged(SourceLocation location, FileChangeReason reason,
                    clang::SrcMgr::CharacteristicKind, clang::FileID) override {
@@ -115,11 +115,14 @@ class Observer : public clang::PPCallbacks {
         entry->getName() == kBaseHeaderName) {
       return;
     }
-    std::error_code ignored;
-    const std::string path = std::filesystem::absolute(entry->getName().str(), ignored);
-    if (std::ranges::count(summary_.includes, path, &IncludedFile::path) == 0) {
-      summary_.includes.push_back({path, digest(sources().getBufferData(file))});
+    const std::string name = entry->getName().str();
+    if (sources().isFileOverridden(&entry->getFileEntry()) ||
+        std::ranges::count(summary_.includes, name, &IncludedFile::name) > 0) {
+      return;
     }
+    std::error_code ignored;
+    summary_.includes.push_back(
+        {std::filesystem::absolute(name, ignored), digest(sources().getBufferData(file)), name});
   }
 
   /// Makes a macro that each driver defines in its own way expand to its own name.
@@ -173,7 +176,7 @@ class Observer : public clang::PPCallbacks {
     const std::string name = identifier->getName().str();
     const clang::MacroInfo* macro = preprocessor_.getMacroInfo(identifier);
     const clang::MacroDirective* latest = preprocessor_.getLocalMacroDirectiveHistory(identifier);
-    if (!is_users(sources(), token.getLocation()) || settled_.contains(name) ||
+    if (!is_users(sources(), token.getLocation()) || request_.macros.contains(name) ||
         (macro != nullptr && macro->isBuiltinMacro()) ||
         (latest != nullptr && is_users(sources(), latest->getLocation())) ||
         std::ranges::count(summary_.unsettled_macros, name) > 0) {
@@ -183,7 +186,7 @@ class Observer : public clang::PPCallbacks {
   }
 
   clang::Preprocessor& preprocessor_;
-  const Macros& settled_;
+  const Request& request_;
   ProgramSummary& summary_;
 };
 
@@ -202,7 +205,7 @@ std::string device_definitions(const Macros& macros) {
 std::string preprocess(const Request& request, const BuildOptions& options,
                        ProgramSummary& summary) {
   Compilation compilation{request.source, request.file_name, options.language,
-                          device_definitions(request.macros)};
+                          device_definitions(request.macros), request.files};
   std::ranges::copy(options.preprocessor, std::back_inserter(compilation.arguments));
   // Drivers look in the working directory too.
   compilation.arguments.emplace_back("-I.");
@@ -212,7 +215,7 @@ std::string preprocess(const Request& request, const BuildOptions& options,
     for (const char* family : {"", "clang", "GCC"}) {
       preprocessor.AddPragmaHandler(family, new PragmaCopier(printer, family));
     }
-    auto observer = std::make_unique<Observer>(preprocessor, request.macros, summary);
+    auto observer = std::make_unique<Observer>(preprocessor, request, summary);
     preprocessor.setPreprocessToken(true);
     preprocessor.setTokenWatcher([watcher = observer.get()](const Token& t) { watcher->see(t); });
     preprocessor.addPPCallbacks(std::move(observer));

@@ -91,9 +91,12 @@ class Arranger {
     const auto tells = [&](NodeId arm) {
       return !is_blind(arm) && (!is_blind(a) || !graph_.constant_value(arm));
     };
-    return blind_[id] = node.op == Op::select
-                            ? !tells(b) && !tells(c)
-                            : node.op == Op::unknown || is_blind(a) || is_blind(b);
+    if (node.op == Op::select) return blind_[id] = !tells(b) && !tells(c);
+    // Either operand of these is a bound.
+    if (node.op == Op::minimum || node.op == Op::maximum) {
+      return blind_[id] = is_blind(a) && is_blind(b);
+    }
+    return blind_[id] = node.op == Op::unknown || is_blind(a) || is_blind(b);
   }
 
   /// Drops tests of data, unless the address or a loop's length is made of that same data.

@@ -90,6 +90,9 @@ NodeId Values::leaf(const Value* value, unsigned lane) {
   const unsigned bits = lane_bits(value->getType());
   if (isa<llvm::UndefValue>(value)) return graph_.unspecified();
   if (value->getType()->isPointerTy()) {
+    if (const auto* argument = dyn_cast<llvm::Argument>(value); argument && lane == kOriginLane) {
+      return graph_.constant(argument->getArgNo() + 1);
+    }
     const bool is_start =
         isa<llvm::Argument, llvm::GlobalVariable, llvm::ConstantPointerNull>(value);
     return is_start ? 0 : graph_.unknown(bits);
@@ -113,9 +116,14 @@ NodeId Values::node(const Value* value, unsigned lane) {
   if (lane_bits(value->getType()) == 0) return graph_.unknown(64, counter_);
   Lanes& lanes = lanes_[value];
   if (lanes.empty()) {
-    for (unsigned i = 0; i < lane_count(value->getType()); ++i) lanes.push_back(leaf(value, i));
+    for (unsigned i = 0; i < node_count(value->getType()); ++i) lanes.push_back(leaf(value, i));
   }
   return lanes[std::min<std::size_t>(lane, lanes.size() - 1)];
+}
+
+Condition Values::points_into(const Value* pointer, const llvm::Argument& argument) {
+  return conditions_.is_set(
+      graph_.flag(Op::equal, number(pointer, true, kOriginLane), node(&argument, kOriginLane)));
 }
 
 void Values::translate(const Instruction& instruction, NodeId counter) {
@@ -126,7 +134,7 @@ void Values::translate(const Instruction& instruction, NodeId counter) {
     return operand->getType()->getScalarSizeInBits() <= 64;
   });
   Lanes lanes;
-  for (unsigned lane = 0; lane < lane_count(instruction.getType()); ++lane) {
+  for (unsigned lane = 0; lane < node_count(instruction.getType()); ++lane) {
     const Known known = operands_fit ? lane_of(instruction, lane) : std::nullopt;
     lanes.push_back(known ? *known : graph_.unknown(bits, counter));
   }
@@ -167,12 +175,17 @@ Values::Known Values::lane_of(const Instruction& instruction, unsigned lane) {
     case Instruction::ICmp:
       return comparison(llvm::cast<llvm::ICmpInst>(instruction), lane);
     case Instruction::GetElementPtr:
+      if (lane == kOriginLane) return node(operand(0), lane);
       return offset(llvm::cast<llvm::GetElementPtrInst>(instruction));
     case Instruction::Load:
       return loaded(llvm::cast<llvm::LoadInst>(instruction), lane);
     default:
       if (const auto* operation = dyn_cast<llvm::BinaryOperator>(&instruction)) {
         return arithmetic(*operation, lane);
+      }
+      if (const auto* hint = dyn_cast<llvm::IntrinsicInst>(&instruction);
+          hint != nullptr && hint->getIntrinsicID() == llvm::Intrinsic::expect) {
+        return node(operand(0));
       }
       const Builtin* callee = builtin(&instruction);
       return callee ? called(llvm::cast<llvm::CallInst>(instruction), *callee, lane) : std::nullopt;

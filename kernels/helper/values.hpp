@@ -1,5 +1,5 @@
 // The integers and pointers of a kernel's IR as nodes. A pointer is its offset from what it points
-// into, and a vector has a node for each lane.
+// into, with a second node that tells what that is. A vector has a node for each lane.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
@@ -15,6 +15,9 @@ using Lanes = llvm::SmallVector<NodeId, 4>;
 /// The width of each lane of a type that has nodes, else 0.
 unsigned lane_bits(const llvm::Type* type);
 unsigned lane_count(const llvm::Type* type);
+inline unsigned node_count(const llvm::Type* type) {
+  return type->isPointerTy() ? 2 : lane_count(type);
+}
 
 /// The objects that a pointer or an image may come from.
 llvm::SmallVector<const llvm::Value*, 2> origins(const llvm::Value* pointer);
@@ -36,12 +39,17 @@ class Values {
   Condition is_true(const llvm::Value* value, unsigned lane = 0) {
     return conditions_.is_set(node(value, lane));
   }
+  /// When a pointer points into that argument of the kernel.
+  Condition points_into(const llvm::Value* pointer, const llvm::Argument& argument);
 
   /// The built-in function that an instruction calls, or null.
   const Builtin* builtin(const llvm::Value* instruction) const;
 
  private:
   using Known = std::optional<NodeId>;
+
+  /// The lane of a pointer that holds its argument's number plus one, or 0 for other memory.
+  static constexpr unsigned kOriginLane = 1;
 
   NodeId leaf(const llvm::Value* value, unsigned lane);
   Known lane_of(const llvm::Instruction& instruction, unsigned lane);

@@ -86,9 +86,13 @@ TEST_CASE("a store is exact and certain, however its index is written") {
       {"local int t[64]; async_work_group_copy(out + 64 * get_group_id(0), t, 64, 0);",
        elements(256, 512)},
       {"int k = 0; while (k < n && in[k] != 0) ++k; out[i] = k;", elements(256, 512)},
-      {"for (int s = 1; s < 8; s *= 2) out[s * n + i] = 1;",
-       elements(1256, 1512, 2, 1000) | elements(4256, 4512)},
-      {"bool done; for (int k = 0; k < 3; ++k) { done = i < 300 + k; if (k == n) break; }"
+      {"(n > 0 ? out : in + 7)[i] = 1;", elements(256, 512)},
+      {"global int* p = i < 300 ? out : in; for (int k = 0; k < 2; ++k, p += n) p[i] = 1;",
+       elements(256, 300, 2, 1000)},
+      {"if (any((int2)(i, -i) >= (int2)(400, -299))) return; out[i] = 1;", elements(300, 400)},
+      {"if (all((int2)(i, -i) < (int2)(400, -299))) out[i] = 1;", elements(300, 400)},
+      {"if (__builtin_expect(i < 300, 1)) out[i] = 1;", elements(256, 300)},
+      {"bool done = 0; for (int k = 0; k < 3; ++k) { done = i < 300 + k; if (k == n) break; }"
        "if (done) out[i] = 1;",
        elements(256, 302)},
   }));
@@ -139,6 +143,8 @@ TEST_CASE("reads take their halo and no more") {
       {"for (size_t j = i; j > 0; --j) s += in[n + j];", elements(1001, 1512)},
       {"for (int k = 0; k < min(out[i], 4); ++k) s += in[4 * i + k];", elements(1024, 2048)},
       {"for (int d = 32; d > 0; d /= 2) s += in[i + d];", elements(257, 544)},
+      {"for (int d = 1; d < 8; d *= 2) s += in[d * n + i];",
+       elements(1256, 1512, 2, 1000) | elements(4256, 4512)},
       {"s = vload4(0, in + i).w;", elements(256, 515)},
       {"s = in[4 * i];", elements(1024, 2045)},
       {"s = in[abs(i - 300)];", elements(0, 212)},
