@@ -2,6 +2,8 @@
 
 #include <yoke/program.hpp>
 
+#include "runtime/api/slices.hpp"
+#include "runtime/api/svm.hpp"
 #include "runtime/execution/launch.hpp"
 #include "runtime/execution/type_check.hpp"
 
@@ -13,6 +15,31 @@ Kernel changed(const detail::Handle<const core::KernelChoice>& handle, Change ch
   auto choice = std::make_shared<core::KernelChoice>(*handle.object);
   change(*choice);
   return Kernel({handle.core, std::move(choice)});
+}
+
+void tie(core::KernelChoice& choice, scheduler::Team team) {
+  // Shares were given for the devices before; those that remain keep theirs.
+  std::vector<double>& shares = choice.policy.shares;
+  if (std::cmp_equal(shares.size(), std::popcount(choice.devices))) {
+    std::vector<double> kept;
+    for (std::size_t d = 0, place = 0; d < scheduler::kMostDevices; ++d) {
+      const double share = scheduler::has(choice.devices, d) ? shares[place++] : 1;
+      if (scheduler::has(team, d)) kept.push_back(share);
+    }
+    shares = std::move(kept);
+  }
+  choice.devices = team;
+}
+
+/// Narrows a launch to the devices on which some shared virtual memory is usable.
+void admit(const core::Core& core, core::KernelChoice& choice, const detail::Slice& slice,
+           bool through_pointers) {
+  if (slice.svm == detail::Svm::fine) tie(choice, core::fine_grained(core, choice.devices));
+  if (through_pointers) choice.indirect.push_back(slice.allocation.object);
+}
+
+bool is_svm(const detail::Argument& argument) {
+  return argument.slice && argument.slice->svm != detail::Svm::no;
 }
 
 }  // namespace
@@ -34,20 +61,8 @@ void Program::wait() const { program_.object->wait(); }
 const std::string& Kernel::name() const { return choice_.object->kernel->name(); }
 
 Kernel Kernel::on(const std::string& devices) const {
-  return changed(choice_, [&](core::KernelChoice& choice) {
-    const scheduler::Team team = choice_.core->select(devices);
-    // Shares were given for the devices before; those that remain keep theirs.
-    std::vector<double>& shares = choice.policy.shares;
-    if (std::cmp_equal(shares.size(), std::popcount(choice.devices))) {
-      std::vector<double> kept;
-      for (std::size_t d = 0, place = 0; d < choice_.core->devices.size(); ++d) {
-        const double share = scheduler::has(choice.devices, d) ? shares[place++] : 1;
-        if (scheduler::has(team, d)) kept.push_back(share);
-      }
-      shares = std::move(kept);
-    }
-    choice.devices = team;
-  });
+  return changed(choice_,
+                 [&](core::KernelChoice& choice) { tie(choice, choice_.core->select(devices)); });
 }
 
 Kernel Kernel::with_policy(const std::string& policy) const {
@@ -69,9 +84,30 @@ Kernel Kernel::with_body(detail::NativeBody body) const {
   });
 }
 
+Kernel Kernel::reaching_slices(const std::vector<detail::Slice>& slices) const {
+  return changed(choice_, [&](core::KernelChoice& choice) {
+    for (const detail::Slice& slice : slices) {
+      core::check_allocated(slice, choice_.core.get());
+      if (slice.svm == detail::Svm::no)
+        throw ArgumentError("a kernel can follow pointers only into an Svm or a FineSvm");
+      admit(*choice_.core, choice, slice, true);
+    }
+  });
+}
+
 Event Kernel::submit(const NDRange& range, std::span<const detail::Argument> arguments) const {
-  return Event(
-      {choice_.core, core::submit_launch(*choice_.core, choice_.object, range, arguments)});
+  core::Core& core = *choice_.core;
+  std::shared_ptr<const core::KernelChoice> choice = choice_.object;
+  if (std::ranges::any_of(arguments, is_svm)) {
+    // The analysis gives up on a kernel that loads pointers, and they may lead to its arguments.
+    const bool may_follow = !choice->kernel->signature().summary.accesses;
+    auto narrowed = std::make_shared<core::KernelChoice>(*choice);
+    for (const detail::Argument& argument : arguments) {
+      if (is_svm(argument)) admit(core, *narrowed, *argument.slice, may_follow);
+    }
+    choice = std::move(narrowed);
+  }
+  return Event({choice_.core, core::submit_launch(core, std::move(choice), range, arguments)});
 }
 
 }  // namespace yoke

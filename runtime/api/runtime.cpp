@@ -38,13 +38,6 @@ Program Runtime::build_file(const std::filesystem::path& file, const std::string
       {core_, core_->build({core::read_source_file(file), options, file.string(), {}}, variants)});
 }
 
-detail::Slice Runtime::allocate(std::size_t count, std::size_t element_bytes) {
-  const core::Bytes size = core::checked_bytes(count, element_bytes);
-  return {{core_, std::make_shared<core::Allocation>(core_->memories, size)},
-          0,
-          static_cast<std::size_t>(size)};
-}
-
 Pin Runtime::pin_bytes(std::span<const std::byte> bytes) {
   return Pin({core_, core_->memories.pin(bytes.data(), std::ssize(bytes))});
 }

@@ -5,7 +5,22 @@
 #include <yoke/view.hpp>
 
 namespace yoke {
+
+struct Permits {
+  Permit kernels = Permit::read_write;
+  Permit host = Permit::read_write;
+};
+
+struct BufferOptions {
+  Permit kernels = Permit::read_write;
+  Permit host = Permit::read_write;
+  /// Locks the host's pages now. Otherwise Yoke locks its own memory once that pays, and never
+  /// the caller's.
+  bool page_locked = false;
+};
+
 namespace detail {
+YOKE_API Slice restricted(const Slice& slice, Permits permits);
 YOKE_API Slice sub_slice(const Slice& slice, std::size_t first, std::size_t count,
                          std::size_t element_bytes);
 }  // namespace detail
@@ -27,6 +42,9 @@ class Buffer {
   Buffer slice(Size first, Size count) const {
     return Buffer(detail::sub_slice(slice_, first, count, sizeof(T)));
   }
+
+  /// The same elements, for only those uses that both this Buffer and `permits` allow.
+  Buffer restricted(Permits permits) const { return Buffer(detail::restricted(slice_, permits)); }
 
   /// Each view waits for the earlier work that conflicts with it. write() does not fetch the old
   /// contents, so elements that it leaves unassigned are unspecified.

@@ -41,7 +41,15 @@ class YOKE_API Kernel {
     return with_body(detail::native_body(std::function(std::move(body))));
   }
 
+  /// This kernel, allowed to follow pointers into these Svm and FineSvm allocations. It then runs
+  /// whole, on a device where the host's addresses are valid.
+  template <class... Shared>
+  [[nodiscard]] Kernel reaching(const Shared&... memory) const {
+    return reaching_slices({memory.untyped()...});
+  }
+
  private:
+  Kernel reaching_slices(const std::vector<detail::Slice>& slices) const;
   Event submit(const NDRange& range, std::span<const detail::Argument> arguments) const;
   Kernel with_body(detail::NativeBody body) const;
 

@@ -28,6 +28,8 @@ struct Options {
   std::string cache_dir{};
   /// A spdlog level, such as "debug".
   std::string log{};
+  /// The seconds that a remote device's server may take to answer before it is given up.
+  std::optional<unsigned> remote_timeout{};
 };
 
 }  // namespace yoke

@@ -3,8 +3,11 @@
 #include <filesystem>
 #include <string_view>
 #include <yoke/device.hpp>
+#include <yoke/image.hpp>
 #include <yoke/options.hpp>
+#include <yoke/pipe.hpp>
 #include <yoke/program.hpp>
+#include <yoke/svm.hpp>
 
 namespace yoke {
 
@@ -39,8 +42,52 @@ class YOKE_API Runtime {
                      const std::vector<Variant>& variants = {});
 
   template <class T>
-  Buffer<T> buffer(Size count) {
-    return Buffer<T>(allocate(count, sizeof(T)));
+  Buffer<T> buffer(Size count, const BufferOptions& options = {}) {
+    return Buffer<T>(allocate(count, sizeof(T), options));
+  }
+
+  /// A Buffer that starts as a copy of `range`.
+  template <std::ranges::contiguous_range Range, class T = std::ranges::range_value_t<Range>>
+  Buffer<T> buffer_from(const Range& range, const BufferOptions& options = {}) {
+    return Buffer<T>(allocate_copy(std::as_bytes(std::span(range)), options));
+  }
+
+  /// A Buffer whose host memory is `range` itself, read-only if that is const. The host leaves the
+  /// range alone, but for views, until the last copy of the Buffer is destroyed. That waits for the
+  /// work on it and brings the result home.
+  template <std::ranges::contiguous_range Range, class T = std::ranges::range_value_t<Range>>
+    requires std::ranges::borrowed_range<Range>
+  Buffer<T> borrow(Range&& range, const BufferOptions& options = {}) {
+    const std::span elements(range);
+    const Buffer<T> buffer(borrow_bytes(std::as_bytes(elements), options));
+    constexpr bool is_const = std::is_const_v<typename decltype(elements)::element_type>;
+    return is_const ? buffer.restricted({Permit::read_only, Permit::read_only}) : buffer;
+  }
+
+  /// An image of one to three dimensions. A Pixel holds all the channels of one pixel.
+  template <class Pixel>
+  Image<Pixel> image(Sizes size, ImageFormat format, Permits permits = {}) {
+    return {allocate_image(size, false, format, sizeof(Pixel), permits), size, format};
+  }
+  /// An array of 1-D or 2-D images, whose last size is the number of layers.
+  template <class Pixel>
+  Image<Pixel> image_array(Sizes size, ImageFormat format, Permits permits = {}) {
+    return {allocate_image(size, true, format, sizeof(Pixel), permits), size, format};
+  }
+
+  template <class Packet>
+  Pipe<Packet> pipe(Size capacity) {
+    return {allocate_pipe(capacity, sizeof(Packet)), capacity};
+  }
+
+  template <class T>
+  Svm<T> svm(Size count) {
+    return Svm<T>(allocate_svm(count, sizeof(T), detail::Svm::coarse));
+  }
+  /// Throws DeviceError, naming the devices, if none has fine-grained SVM.
+  template <class T>
+  FineSvm<T> fine_svm(Size count) {
+    return FineSvm<T>(allocate_svm(count, sizeof(T), detail::Svm::fine));
   }
 
   template <std::ranges::contiguous_range Range>
@@ -64,7 +111,14 @@ class YOKE_API Runtime {
   void finish();
 
  private:
-  detail::Slice allocate(std::size_t count, std::size_t element_bytes);
+  detail::Slice allocate(std::size_t count, std::size_t element_bytes,
+                         const BufferOptions& options);
+  detail::Slice allocate_copy(std::span<const std::byte> bytes, const BufferOptions& options);
+  detail::Slice borrow_bytes(std::span<const std::byte> bytes, const BufferOptions& options);
+  detail::Slice allocate_image(Sizes size, bool layered, ImageFormat format,
+                               std::size_t pixel_bytes, Permits permits);
+  detail::Slice allocate_pipe(std::size_t capacity, std::size_t packet_bytes);
+  detail::Slice allocate_svm(std::size_t count, std::size_t element_bytes, detail::Svm grain);
   Pin pin_bytes(std::span<const std::byte> bytes);
   Event submit_task(std::function<void(const detail::HostArgument*)> body,
                     const std::vector<detail::HostAccess>& accesses);

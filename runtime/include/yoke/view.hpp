@@ -13,6 +13,7 @@ enum class Permit { read_write, read_only, write_only, none };
 namespace detail {
 
 enum class Mode { read, write, modify };
+enum class Svm { no, coarse, fine };
 
 /// Some bytes of a Buffer.
 struct Slice {
@@ -21,12 +22,23 @@ struct Slice {
   std::size_t bytes = 0;
   Permit kernels = Permit::read_write;
   Permit host = Permit::read_write;
+  Svm svm = Svm::no;
+  /// For borrowed memory: gives it back when the last slice of it goes.
+  std::shared_ptr<void> loan{};
+};
+
+/// `count` runs of `width` bytes, `pitch` apart, from the start of a slice.
+struct Rows {
+  std::size_t width = 0;
+  std::size_t count = 1;
+  std::size_t pitch = 0;
 };
 
 /// The untyped part of a View: holds the slice for the host until destroyed.
 class YOKE_API HostHold {
  public:
-  HostHold(const Slice& slice, Mode mode);
+  HostHold(const Slice& slice, Mode mode) : HostHold(slice, {slice.bytes}, mode) {}
+  HostHold(const Slice& slice, const Rows& rows, Mode mode);
   HostHold(HostHold&&) noexcept = default;
   HostHold& operator=(HostHold&&) = delete;
   ~HostHold();
@@ -34,6 +46,7 @@ class YOKE_API HostHold {
   void* data() const { return data_; }
 
  private:
+  std::shared_ptr<void> loan_;
   Handle<core::Node> node_;
   void* data_ = nullptr;
 };
