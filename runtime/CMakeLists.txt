@@ -5,6 +5,7 @@ add_library(yoke_core STATIC
   devices/hardware.cpp
   devices/opencl.cpp
   devices/selection.cpp
+  devices/watch.cpp
   execution/call.cpp
   execution/check.cpp
   execution/copies.cpp

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "runtime/devices/selection.hpp"
+#include "runtime/devices/watch.hpp"
 #include "runtime/support/log.hpp"
 
 namespace yoke::core {
@@ -34,6 +35,10 @@ Device::Device(Hardware hardware, const Settings& settings, unsigned spare_cores
       units_(hardware_.info.compute_units),
       team_units_(units_),
       context_(make_context(hardware_.id)) {
+  if (hardware_.remote) {
+    watch_ =
+        cl::Watch::begin(context(), hardware_.id, std::chrono::seconds(settings.remote_timeout));
+  }
   if (settings.always_stage) hardware_.info.in_place = false;
   if (hardware_.host_cores && settings.cpu_cores > 0) {
     team_units_ = units_ = std::min(units_, settings.cpu_cores);
@@ -64,6 +69,13 @@ void Device::check_health() const {
   if (broken())
     throw cl::Failure(CL_DEVICE_NOT_AVAILABLE,
                       std::string("it is out of use since one of its commands failed"));
+  if (!watch_) return;
+  try {
+    watch_->check();
+  } catch (const cl::Failure&) {
+    broken_ = true;
+    throw;
+  }
 }
 
 cl_sampler Device::sampler(std::uint32_t bits) const {

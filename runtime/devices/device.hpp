@@ -9,6 +9,10 @@
 
 namespace yoke::core {
 
+namespace cl {
+class Watch;
+}
+
 class Device {
  public:
   /// `spare_cores` are left to the host whenever a CPU device works beside others.
@@ -41,7 +45,7 @@ class Device {
   /// After a command has been terminated, nothing in the context can be trusted, and on PoCL 3.1
   /// the commands that depend on it never end.
   bool broken() const { return broken_.load(std::memory_order_relaxed); }
-  /// Throws if the device is broken.
+  /// Throws if the device is broken, as a remote one is once its server does not answer.
   void check_health() const;
   /// Runs a wait. If that throws, the device is broken from then on.
   template <class Wait>
@@ -67,6 +71,8 @@ class Device {
   Hardware hardware_;
   unsigned units_;
   unsigned team_units_;
+  /// For a remote device. It outlasts the handles below.
+  std::shared_ptr<cl::Watch> watch_;
   cl::Context context_;
   cl::Queue compute_;
   cl::Queue team_compute_;

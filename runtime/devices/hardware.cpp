@@ -25,12 +25,13 @@ bool works_in_place(cl_device_id device) {
       YOKE_CL_CREATE(clCreateBuffer, context.get(), CL_MEM_USE_HOST_PTR, sizeof page, page.data()));
   YOKE_CL(clEnqueueFillBuffer, queue.get(), memory.get(), &mark, sizeof mark, 0, sizeof page, 0,
           nullptr, nullptr);
-  YOKE_CL(clFinish, queue.get());
+  cl::finish(queue.get());
   return page.back() == mark;
 }
 
 std::string location_of(const Hardware& hardware) {
   if (hardware.host_cores) return "the host's cores";
+  if (hardware.remote) return "";
   const auto extensions = property<std::string>(hardware.id, CL_DEVICE_EXTENSIONS);
   if (extensions.find("cl_khr_pci_bus_info") != std::string::npos) {
     const auto pci = property<cl_device_pci_bus_info_khr>(hardware.id, CL_DEVICE_PCI_BUS_INFO_KHR);
@@ -40,20 +41,22 @@ std::string location_of(const Hardware& hardware) {
   return "";
 }
 
-Hardware describe(cl_device_id id, const std::string& platform) {
-  Hardware hardware;
-  hardware.id = id;
+void fill_in(Hardware& hardware) {
+  cl_device_id id = hardware.id;
   DeviceInfo& info = hardware.info;
+  const std::string& platform = info.platform;
   info.name = property<std::string>(id, CL_DEVICE_NAME);
-  info.platform = platform;
+  const auto version = property<std::string>(id, CL_DEVICE_VERSION);
+  // It has the name of the server's device, which may be that of one here.
+  hardware.remote = version.find("pocl-remote") != std::string::npos;
+  if (hardware.remote) info.name += " (remote)";
   const auto type = property<cl_device_type>(id, CL_DEVICE_TYPE) & ~CL_DEVICE_TYPE_DEFAULT;
   info.type = type == CL_DEVICE_TYPE_CPU   ? DeviceType::cpu
               : type == CL_DEVICE_TYPE_GPU ? DeviceType::gpu
                                            : DeviceType::other;
   info.compute_units = std::max(property<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS), 1U);
   info.memory_bytes = property<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE);
-  hardware.identity = fmt::format("{}\n{}\n{}\n{}", platform, info.name,
-                                  property<std::string>(id, CL_DEVICE_VERSION),
+  hardware.identity = fmt::format("{}\n{}\n{}\n{}", platform, info.name, version,
                                   property<std::string>(id, CL_DRIVER_VERSION));
   hardware.usable = property<cl_bool>(id, CL_DEVICE_AVAILABLE) &&
                     property<cl_bool>(id, CL_DEVICE_COMPILER_AVAILABLE) &&
@@ -61,12 +64,12 @@ Hardware describe(cl_device_id id, const std::string& platform) {
                         (std::endian::native == std::endian::little);
   if (!hardware.usable) {
     hardware.left_out = "it is unavailable, has no compiler, or orders bytes unlike the host";
-    return hardware;
+    return;
   }
 
   // A simulator claims to be every type of device at once.
   hardware.simulator = (type & CL_DEVICE_TYPE_CPU) != 0 && (type & CL_DEVICE_TYPE_GPU) != 0;
-  info.in_place = hardware.zero_copy = !hardware.simulator && works_in_place(id);
+  info.in_place = hardware.zero_copy = !hardware.simulator && !hardware.remote && works_in_place(id);
   hardware.host_cores = hardware.zero_copy && info.type == DeviceType::cpu;
   // An OpenCL 1.2 device refuses the question, which leaves the answer at none.
   cl_device_svm_capabilities svm = 0;
@@ -87,6 +90,20 @@ Hardware describe(cl_device_id id, const std::string& platform) {
   hardware.constant_bytes = property<cl_ulong>(id, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
   hardware.max_allocation = property<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   if (hardware.simulator) hardware.left_out = "it is a simulator";
+}
+
+/// A device that fails here keeps its index, and does not take its platform's others with it.
+Hardware describe(cl_device_id id, const std::string& platform) {
+  Hardware hardware;
+  hardware.id = id;
+  hardware.info.name = "a device with no name";
+  hardware.info.platform = platform;
+  try {
+    fill_in(hardware);
+  } catch (const cl::Failure& failure) {
+    hardware.usable = false;
+    hardware.left_out = failure.what();
+  }
   return hardware;
 }
 

@@ -25,6 +25,8 @@ struct Hardware {
   bool usable = true;
 
   bool simulator = false;
+  /// Whether it is on another machine, behind PoCL-Remote.
+  bool remote = false;
   /// Whether its kernels run on the host's own cores, and whether on the host's own memory.
   bool host_cores = false;
   bool zero_copy = false;

@@ -3,6 +3,9 @@
 #include <atomic>
 #include <thread>
 
+#include "runtime/devices/watch.hpp"
+#include "runtime/support/errors.hpp"
+
 namespace yoke::core::cl {
 namespace {
 
@@ -48,7 +51,60 @@ std::string status_name(cl_int status) {
   return "status " + std::to_string(status);
 }
 
+/// The watch on the context that `Info` gives for `object`, if there is one.
+template <auto Info, class Object>
+std::shared_ptr<Watch> watch_of(Object object, cl_uint context_name) {
+  if (!Watch::any()) return nullptr;
+  cl_context context = nullptr;
+  call<Info>(object, context_name, sizeof(cl_context), &context, nullptr);
+  return Watch::of(context);
+}
+
+template <auto Release, class Object>
+void release_under(const std::shared_ptr<Watch>& watch, Object object) {
+  if (watch) {
+    attempt([&] { watch->run([object] { return call<Release>(object), true; }); });
+  } else {
+    call<Release>(object);
+  }
+}
+
+void poll_under(Watch& watch, const Event& event) {
+  YOKE_CL(clFlush,
+          YOKE_CL_INFO(cl_command_queue, clGetEventInfo, event.get(), CL_EVENT_COMMAND_QUEUE));
+  // Each pause adds a twentieth to the wait so far.
+  for (const Seconds start = now(); !poll(event, {}); watch.check()) {
+    std::this_thread::sleep_for(
+        std::chrono::duration<Seconds>(std::clamp((now() - start) / 20, 10e-6, 10e-3)));
+  }
+}
+
 }  // namespace
+
+void release(cl_command_queue queue) {
+  release_under<&Table::clReleaseCommandQueue>(
+      watch_of<&Table::clGetCommandQueueInfo>(queue, CL_QUEUE_CONTEXT), queue);
+}
+void release(cl_context context) {
+  release_under<&Table::clReleaseContext>(Watch::any() ? Watch::of(context) : nullptr, context);
+}
+void release(cl_event event) { call<&Table::clReleaseEvent>(event); }
+void release(cl_kernel kernel) {
+  release_under<&Table::clReleaseKernel>(
+      watch_of<&Table::clGetKernelInfo>(kernel, CL_KERNEL_CONTEXT), kernel);
+}
+void release(cl_mem memory) {
+  release_under<&Table::clReleaseMemObject>(
+      watch_of<&Table::clGetMemObjectInfo>(memory, CL_MEM_CONTEXT), memory);
+}
+void release(cl_program program) {
+  release_under<&Table::clReleaseProgram>(
+      watch_of<&Table::clGetProgramInfo>(program, CL_PROGRAM_CONTEXT), program);
+}
+void release(cl_sampler sampler) {
+  release_under<&Table::clReleaseSampler>(
+      watch_of<&Table::clGetSamplerInfo>(sampler, CL_SAMPLER_CONTEXT), sampler);
+}
 
 Failure::Failure(cl_int status, const char* call)
     : DeviceError(std::string(call) + " failed with " + status_name(status)), status_(status) {}
@@ -74,10 +130,13 @@ bool poll(const Event& event, std::chrono::milliseconds patience) {
 
 void wait(const Event& event) {
   cl_event raw = event.get();
-  if (Driver(raw)->clWaitForEvents(1, &raw) == CL_SUCCESS) return;
-  // Either the command failed or only the wait did, and then the command may still be running.
-  while (!poll(event, std::chrono::milliseconds(10))) {
-    if (Driver(raw)->clWaitForEvents(1, &raw) == CL_SUCCESS) return;
+  if (const auto watch = watch_of<&Table::clGetEventInfo>(raw, CL_EVENT_CONTEXT))
+    return poll_under(*watch, event);
+  // If only the wait fails, the command may still be running, unless the device is gone.
+  for (;;) {
+    const cl_int status = Driver(raw)->clWaitForEvents(1, &raw);
+    if (status == CL_SUCCESS || poll(event, std::chrono::milliseconds(10))) return;
+    if (status == CL_DEVICE_NOT_AVAILABLE) throw Failure(status, "clWaitForEvents");
   }
 }
 
@@ -88,7 +147,10 @@ Event marker(cl_command_queue queue) {
 }
 
 void finish(cl_command_queue queue) {
-  if (Driver(queue)->clFinish(queue) != CL_SUCCESS) wait(marker(queue));
+  if (watch_of<&Table::clGetCommandQueueInfo>(queue, CL_QUEUE_CONTEXT) ||
+      Driver(queue)->clFinish(queue) != CL_SUCCESS) {
+    wait(marker(queue));
+  }
 }
 
 }  // namespace yoke::core::cl

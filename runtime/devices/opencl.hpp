@@ -43,7 +43,16 @@ class Driver {
   std::unique_lock<std::recursive_mutex> turn_;
 };
 
-template <class T, auto Retain, auto Release>
+/// These never hang on a remote device: what its server does not take back is left alone.
+void release(cl_command_queue queue);
+void release(cl_context context);
+void release(cl_event event);
+void release(cl_kernel kernel);
+void release(cl_mem memory);
+void release(cl_program program);
+void release(cl_sampler sampler);
+
+template <class T, auto Retain>
 class Handle {
  public:
   Handle() = default;
@@ -58,7 +67,7 @@ class Handle {
     return *this;
   }
   ~Handle() {
-    if (object_) (Driver(object_).operator->()->*Release)(object_);
+    if (object_) release(object_);
   }
 
   T get() const { return object_; }
@@ -74,13 +83,13 @@ class Handle {
 };
 
 using Table = cl_icd_dispatch;
-using Context = Handle<cl_context, &Table::clRetainContext, &Table::clReleaseContext>;
-using Event = Handle<cl_event, &Table::clRetainEvent, &Table::clReleaseEvent>;
-using Kernel = Handle<cl_kernel, &Table::clRetainKernel, &Table::clReleaseKernel>;
-using Memory = Handle<cl_mem, &Table::clRetainMemObject, &Table::clReleaseMemObject>;
-using Program = Handle<cl_program, &Table::clRetainProgram, &Table::clReleaseProgram>;
-using Queue = Handle<cl_command_queue, &Table::clRetainCommandQueue, &Table::clReleaseCommandQueue>;
-using Sampler = Handle<cl_sampler, &Table::clRetainSampler, &Table::clReleaseSampler>;
+using Context = Handle<cl_context, &Table::clRetainContext>;
+using Event = Handle<cl_event, &Table::clRetainEvent>;
+using Kernel = Handle<cl_kernel, &Table::clRetainKernel>;
+using Memory = Handle<cl_mem, &Table::clRetainMemObject>;
+using Program = Handle<cl_program, &Table::clRetainProgram>;
+using Queue = Handle<cl_command_queue, &Table::clRetainCommandQueue>;
+using Sampler = Handle<cl_sampler, &Table::clRetainSampler>;
 
 template <auto Function, class Object, class... Arguments>
 auto call(Object object, Arguments... arguments) {

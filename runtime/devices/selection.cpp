@@ -13,7 +13,6 @@ namespace {
 bool matches(const Hardware& hardware, const std::string& term) {
   const DeviceInfo& info = hardware.info;
   const bool by_default = hardware.left_out.empty();
-  if (!hardware.usable) return false;
   if (term.empty()) return by_default;
   if (term == "all") return true;
   if (term == "cpu") return by_default && info.type == DeviceType::cpu;
@@ -47,7 +46,7 @@ std::vector<std::size_t> select_devices(std::span<const Hardware> devices,
     for (std::size_t d = 0; d < devices.size(); ++d) {
       if ((term.empty() && terms.size() > 1) || !matches(devices[d], term)) continue;
       found = true;
-      if (std::ranges::find(chosen, d) == chosen.end()) chosen.push_back(d);
+      if (devices[d].usable && std::ranges::find(chosen, d) == chosen.end()) chosen.push_back(d);
     }
     // "cpu,gpu" should serve on a machine that has only one of them.
     const bool optional = lenient || term.empty() || term == "cpu" || term == "gpu";
@@ -73,6 +72,7 @@ std::vector<Hardware> choose_hardware(const Inventory& inventory, const std::str
     chosen.push_back(inventory.devices[d]);
     chosen.back().left_out.clear();
   }
+  if (chosen.empty()) throw DeviceError("no chosen device is usable:" + listing(inventory.devices));
   if (chosen.size() > scheduler::kMostDevices) {
     throw SettingError(
         fmt::format("Yoke uses at most {} devices; choose among the {} with YOKE_DEVICES",

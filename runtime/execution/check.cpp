@@ -48,7 +48,10 @@ bool agree(T split, T whole) {
 
 Check::Check(const Request& request) : request_(request) {
   Core& core = request.core;
-  Request reference{core, request.choice, request.call, nullptr};
+  // A native body is checked against the kernel too.
+  auto choice = std::make_shared<KernelChoice>(*request.choice);
+  choice->native = nullptr;
+  Request reference{core, std::move(choice), request.call, nullptr};
   reference.call.reductions.clear();
   for (Call::Memory& memory : reference.call.memories) {
     Allocation& original = *memory.allocation;

@@ -1,7 +1,6 @@
 #include "runtime/execution/graph.hpp"
 
 #include <algorithm>
-#include <unordered_set>
 #include <yoke/error.hpp>
 
 #include "runtime/execution/lane.hpp"
@@ -18,6 +17,12 @@ struct Backlog {
   boost::container::small_vector_base<std::shared_ptr<Node>>* nodes = nullptr;
 };
 thread_local Backlog backlog;
+
+[[noreturn]] void throw_deadlock() {
+  throw DeadlockError(
+      "this wait would never end: the work needs bytes that this thread holds, in a view that is "
+      "still open or in the host task that is waiting");
+}
 
 }  // namespace
 
@@ -241,32 +246,29 @@ void Graph::held_by_this_thread(Node& node) {
   held_.push_back(&node);
 }
 
-bool Graph::holds_up(const Node& node) const {
+std::unordered_set<const Node*> Graph::held_up() const {
   std::vector<const Node*> open;
   for (const Node* held : held_) {
     if (held->holder_ == std::this_thread::get_id()) open.push_back(held);
   }
-  std::unordered_set<const Node*> seen;
+  std::unordered_set<const Node*> seen(open.begin(), open.end());
   while (!open.empty()) {
     const Node* next = open.back();
     open.pop_back();
-    if (next == &node) return true;
     for (const Node::Edge& edge : next->successors_) {
       if (seen.insert(edge.node.get()).second) open.push_back(edge.node.get());
     }
   }
-  return false;
+  return seen;
 }
 
 void Graph::wait_until(Node& node, Node::State state) {
   const auto reached = [&] { return node.state_ >= state; };
   if (reached()) return;
   std::unique_lock lock(mutex_);
-  if (!held_.empty() && holds_up(node)) {
+  if (!held_.empty() && held_up().contains(&node)) {
     for (const Ticket& ticket : node.awaited_) ticket.lane->request(ticket.number);
-    throw DeadlockError(
-        "this wait would never end: the work needs bytes that this thread holds, in a view that is "
-        "still open or in the host task that is waiting");
+    throw_deadlock();
   }
   ++node.waiters_;
   // This thread has nothing better to do than what it would otherwise wake the lanes' threads for.
@@ -284,17 +286,22 @@ void Graph::wait_until(Node& node, Node::State state) {
 void Graph::wait_for_all() {
   std::unique_lock lock(mutex_);
   const std::uint64_t last = submitted_;
-  for (;;) {
+  const std::unordered_set<const Node*> stuck = held_up();
+  const bool deadlock =
+      std::ranges::any_of(stuck, [](const Node* node) { return node->kind_ == Node::Kind::work; });
+  // Two host tasks that each waited for the rest would wait for each other.
+  while (!deadlock || !on_runtime_thread) {
     // The newest first, so that a lane lands all of its commands after one wait.
     const auto newest = std::find_if(pending_.rbegin(), pending_.rend(), [&](const Node& node) {
-      return node.sequence_ <= last && node.kind_ == Node::Kind::work;
+      return node.sequence_ <= last && node.kind_ == Node::Kind::work && !stuck.contains(&node);
     });
-    if (newest == pending_.rend()) return;
+    if (newest == pending_.rend()) break;
     const std::shared_ptr<Node> node = newest->self_;
     lock.unlock();
     wait(*node);
     lock.lock();
   }
+  if (deadlock) throw_deadlock();
 }
 
 bool Graph::poll(Node& node) {
@@ -314,7 +321,8 @@ void Graph::observed(const Node& node, const std::exception_ptr& error) {
 
 std::exception_ptr Graph::take_unobserved() {
   const std::lock_guard lock(mutex_);
-  std::exception_ptr first = unobserved_.empty() ? nullptr : unobserved_.front().second;
+  const auto earliest = std::ranges::min_element(unobserved_, {}, [](const auto& entry) { return entry.first; });
+  std::exception_ptr first = unobserved_.empty() ? nullptr : earliest->second;
   unobserved_.clear();
   return first;
 }

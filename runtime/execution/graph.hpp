@@ -4,6 +4,7 @@
 #include <boost/intrusive/list.hpp>
 #include <mutex>
 #include <span>
+#include <unordered_set>
 
 #include "runtime/execution/access_list.hpp"
 #include "runtime/execution/node.hpp"
@@ -43,7 +44,8 @@ class Graph {
   /// These throw DeadlockError rather than wait for work that this thread holds up.
   void wait(Node& node) { wait_until(node, Node::State::done); }
   void wait_for_turn(Node& node) { wait_until(node, Node::State::started); }
-  /// Waits for all the work submitted so far.
+  /// Waits for all the work submitted so far. Outside host tasks, it throws only once the rest has
+  /// ended.
   void wait_for_all();
 
   /// Whether the node is done. If not, sees to it that its end will be noticed.
@@ -51,7 +53,7 @@ class Graph {
 
   /// The user has been told of `error` by the node.
   void observed(const Node& node, const std::exception_ptr& error);
-  /// The first error that nobody has been told of; the others are forgotten.
+  /// The earliest submitted of the errors that nobody has been told of; the others are forgotten.
   std::exception_ptr take_unobserved();
 
  private:
@@ -64,7 +66,8 @@ class Graph {
   void run(Ready& ready);
   void run_one(const std::shared_ptr<Node>& node);
   void wait_until(Node& node, Node::State state);
-  bool holds_up(const Node& node) const;
+  /// The nodes that this thread holds, and all that wait for them.
+  std::unordered_set<const Node*> held_up() const;
   void make_room(std::unique_lock<std::mutex>& lock);
 
   /// Guards the private state of every node, every AccessList, and all below.

@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "kernels/digest.hpp"
+#include "runtime/programs/compiler.hpp"
 #include "runtime/support/file.hpp"
 #include "runtime/support/install_tree.hpp"
 
@@ -79,6 +80,25 @@ kernels::ProgramSummary Analyser::analyse(const kernels::Request& request) const
     summary.failure = error.what();
   }
   return summary;
+}
+
+/// Asks the helper, and the device for the macros that the source consults, until they agree.
+Analyser::Summary Analyser::analyse_for(const Device& device, kernels::Request request) {
+  try {
+    for (;;) {
+      Summary& answer = answers_[kernels::encode(request)];
+      if (!answer) answer = std::make_shared<kernels::ProgramSummary>(analyse(request));
+      if (answer->unsettled_macros.empty()) return answer;
+      const std::size_t known = request.macros.size();
+      request.macros.merge(
+          Compiler(device, cache_).predefined(answer->unsettled_macros, request.options));
+      if (request.macros.size() == known) throw DeviceError("its macros do not settle");
+    }
+  } catch (const std::exception& error) {
+    auto failed = std::make_shared<kernels::ProgramSummary>();
+    failed->failure = error.what();
+    return failed;
+  }
 }
 
 }  // namespace yoke::core

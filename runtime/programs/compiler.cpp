@@ -4,6 +4,8 @@
 
 #include <sstream>
 
+#include "runtime/support/errors.hpp"
+
 namespace yoke::core {
 namespace {
 
@@ -39,10 +41,14 @@ std::string probe_source(const std::vector<std::string>& names) {
 void Compiler::finish_build(const cl::Program& program, const std::string& options) const {
   cl_device_id id = device_.hardware().id;
   try {
+    device_.check_health();
     YOKE_CL(clBuildProgram, program.get(), 1, &id, options.c_str(), nullptr, nullptr);
   } catch (const cl::Failure& failure) {
-    std::string log =
-        YOKE_CL_INFO(std::string, clGetProgramBuildInfo, program.get(), id, CL_PROGRAM_BUILD_LOG);
+    std::string log;
+    attempt([&] {
+      log =
+          YOKE_CL_INFO(std::string, clGetProgramBuildInfo, program.get(), id, CL_PROGRAM_BUILD_LOG);
+    });
     if (log.find_first_not_of(" \n") == std::string::npos ||
         failure.status() != CL_BUILD_PROGRAM_FAILURE) {
       log += fmt::format("{} for the options \"{}\"", failure.what(), options);

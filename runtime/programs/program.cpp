@@ -66,30 +66,18 @@ Program::Program(Services services, std::vector<kernels::Request> requests)
 
 Program::~Program() = default;
 
-/// Asks the helper, and each device for the macros that the source consults, until they agree.
+std::vector<kernels::IncludedFile> Program::includes() const {
+  std::vector<kernels::IncludedFile> all;
+  for (const Build& build : builds_)
+    all.insert(all.end(), build.summary->includes.begin(), build.summary->includes.end());
+  return all;
+}
+
 void Program::analyse() {
-  const Analyser analyser(services_.cache);
-  std::map<std::string, std::shared_ptr<const ProgramSummary>> answers;
+  Analyser analyser(services_.cache);
   for (std::size_t d = 0; d < builds_.size(); ++d) {
     Build& build = builds_[d];
-    const Compiler compiler(*services_.devices[d], services_.cache);
-    const std::exception_ptr error = attempt([&] {
-      for (;;) {
-        auto& answer = answers[kernels::encode(build.request)];
-        if (!answer) answer = std::make_shared<ProgramSummary>(analyser.analyse(build.request));
-        build.summary = answer;
-        if (answer->unsettled_macros.empty()) return;
-        const std::size_t known = build.request.macros.size();
-        build.request.macros.merge(
-            compiler.predefined(answer->unsettled_macros, build.request.options));
-        if (build.request.macros.size() == known) throw DeviceError("its macros do not settle");
-      }
-    });
-    if (error) {
-      auto failed = std::make_shared<ProgramSummary>();
-      failed->failure = message_of(error);
-      build.summary = std::move(failed);
-    }
+    build.summary = analyser.analyse_for(*services_.devices[d], build.request);
     digest_ = DiskCache::key(
         {digest_, build.request.source, build.request.options, build.summary->rewritten});
   }

@@ -50,6 +50,8 @@ class Program {
   ~Program();
 
   const std::vector<Signature>& signatures() const { return signatures_; }
+  /// What any device's source included, with repeats.
+  std::vector<kernels::IncludedFile> includes() const;
   /// Changes with what any device compiles.
   const std::string& digest() const { return digest_; }
 

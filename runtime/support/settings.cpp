@@ -40,7 +40,8 @@ bool assign(const std::string& value, Settings& settings) {
 template <class Number>
 std::string_view read_count(const std::string& value, Number& count) {
   const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), count);
-  return error == std::errc() && count > 0 ? end : "?";
+  return error == std::errc() && count > 0 ? std::string_view(value).substr(end - value.data())
+                                           : "?";
 }
 
 bool apply_memory(const std::string& value, Settings& settings) {
@@ -87,6 +88,11 @@ constexpr Row kRows[] = {
        settings.log = value;
        return Log::is_level(value);
      }},
+    {"YOKE_REMOTE_TIMEOUT", "the seconds that a remote device's server may be silent, from 1",
+     number<&Options::remote_timeout>,
+     [](const std::string& value, Settings& settings) {
+       return read_count(value, settings.remote_timeout).empty();
+     }},
 };
 
 std::string environment(const char* variable) {
@@ -122,7 +128,7 @@ Settings Settings::from(const Options& options) {
 
 std::string Settings::help() {
   std::string result = "Environment:\n";
-  for (const Row& row : kRows) result += fmt::format("  {:<20}{}\n", row.variable, row.values);
+  for (const Row& row : kRows) result += fmt::format("  {:<21}{}\n", row.variable, row.values);
   return result;
 }
 

@@ -22,6 +22,7 @@ struct Settings {
   /// Empty if there is no home folder either.
   std::filesystem::path cache_dir;
   std::string log = "warn";
+  unsigned remote_timeout = 30;
 
   /// Throws SettingError.
   static Settings from(const Options& options);
