@@ -3,7 +3,7 @@ add_library(yoke_rigs OBJECT support/oracle.cpp support/rigs.cpp support/test_dr
 target_compile_definitions(yoke_rigs PRIVATE CL_TARGET_OPENCL_VERSION=300)
 target_link_libraries(yoke_rigs PUBLIC yoke yoke_catch OpenCL::OpenCL Threads::Threads)
 
-foreach(folder core idioms generated memory_model icd)
+foreach(folder core idioms generated remote memory_model icd)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -104,7 +104,7 @@ TEST_CASE("a group that waits for an earlier one runs whole") {
       while (group > 0 && ready[group - 1] == 0) {}
       ready[group] = group + 1;
     })",
-             NDRange({4}).local({1}), "volatile", Ints(4));
+             NDRange({4}).local({1}), "may wait", Ints(4));
 }
 
 }  // namespace idioms

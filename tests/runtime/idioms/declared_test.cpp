@@ -87,9 +87,13 @@ TEST_CASE(
   CHECK(kernel.launch(kLine, where, yoke::halo(in, 1), out, 1).report().split());
   CHECK(out[0] == ~in[1]);
   // The last work-item of the first half reads an element that only the second half is sent.
-  const auto lie = [&] { kernel.launch(kLine, where, yoke::one_to_one(in), out, 1).wait(); };
+  // The input is new each time, as a device may still have the last one.
+  const auto lie = [&] {
+    const Ints other = random_ints(kN);
+    kernel.launch(kLine, where, yoke::one_to_one(other), out, 1).wait();
+  };
   CHECK_THROWS_AS(lie(), yoke::CheckError);
-  CHECK_THROWS_WITH(lie(), mentions("out"));
+  CHECK_THROWS_WITH(lie(), mentions("out[32767]"));
 }
 
 TEST_CASE("reductions fold the groups' partial results, in group order") {

@@ -32,8 +32,7 @@ TEST_CASE("a hundred runtimes on devices of one name share no stale program") {
 
 TEST_CASE("cores that several devices stand for are used once by default") {
   const auto cpus = [](const yoke::Options& options) {
-    return std::ranges::count(yoke::Runtime(options).devices(), "Portable Computing Language",
-                              &yoke::DeviceInfo::platform);
+    return std::ranges::count(yoke::Runtime(options).devices(), true, &yoke::DeviceInfo::in_place);
   };
   CHECK(cpus({.devices = "all"}) > 1);
   CHECK(cpus({}) == 1);

@@ -11,8 +11,8 @@ TEST_CASE("each work-item function sees the whole range, in 1 to 3 dimensions") 
     size_t outer(uint d) { return inner(d); }
     kernel void k(global uint* out) {
       global uint* own =
-          out + 29 * ((linear(2) * get_global_size(1) + linear(1)) * get_global_size(0) + linear(0));
-      for (uint d = 0; d < 4; ++d) {
+          out + 22 * ((linear(2) * get_global_size(1) + linear(1)) * get_global_size(0) + linear(0));
+      for (uint d = 0; d < 3; ++d) {
         own[7 * d + 0] = get_global_id(d);
         own[7 * d + 1] = get_global_size(d);
         own[7 * d + 2] = get_global_offset(d);
@@ -21,13 +21,28 @@ TEST_CASE("each work-item function sees the whole range, in 1 to 3 dimensions") 
         own[7 * d + 5] = get_local_id(d);
         own[7 * d + 6] = get_local_size(d);
       }
-      own[28] = get_work_dim();
+      own[21] = get_work_dim();
     })";
-  const Ints out = random_ints(29 * 1536);
+  const Ints out = random_ints(22 * 1536);
   const auto range = GENERATE(NDRange({1536}).local({16}).offset({77}),
                               NDRange({32, 48}).local({8, 2}).offset({5, 9}),
                               NDRange({8, 8, 24}).local({4, 2, 2}).offset({1, 2, 3}));
   splits(source, range, {.in = bytes(out), .out = bytes(out)}, out);
+}
+
+// PoCL 3.1 gives sizes of 0 here, so the specification is the oracle.
+TEST_CASE("beyond the third dimension, ids are 0 and sizes 1") {
+  on_every_rig([](yoke::Runtime& runtime) {
+    const yoke::Kernel kernel = kernel_of(runtime, R"(
+      kernel void k(global int* ids, global int* sizes, uint d) {
+        ids[get_global_id(0)] = get_global_id(d) + get_group_id(d) + get_global_offset(d);
+        sizes[get_global_id(0)] = get_global_size(d) * get_num_groups(d);
+      })");
+    Ints ids = random_ints(256), sizes(256);
+    check_split(kernel.launch(NDRange({256}).local({16}), ids, sizes, 3).report(), {.out = 2048});
+    CHECK(same(ids, Ints(256, 0)));
+    CHECK(same(sizes, Ints(256, 1)));
+  });
 }
 
 TEST_CASE("a row pitch that comes from the global size is the whole launch's") {

@@ -33,6 +33,8 @@ struct State {
   /// Queues in which a command was terminated, and their events from then on.
   std::set<cl_command_queue> dead_queues;
   std::set<cl_event> dead_events;
+  /// User events that hold commands back.
+  std::vector<cl_event> gates;
 }& state = *new State;
 
 template <class T, class Function, class Object>
@@ -42,9 +44,11 @@ T ask(Function function, Object object, cl_uint what) {
   return value;
 }
 
-int number_of(cl_context context) {
-  const auto device = ask<cl_device_id>(real.clGetContextInfo, context, CL_CONTEXT_DEVICES);
+int number_of(cl_device_id device) {
   return static_cast<int>(std::ranges::find(state.devices, device) - state.devices.begin());
+}
+int number_of(cl_context context) {
+  return number_of(ask<cl_device_id>(real.clGetContextInfo, context, CL_CONTEXT_DEVICES));
 }
 int number_of(cl_command_queue queue) {
   return number_of(ask<cl_context>(real.clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT));
@@ -59,22 +63,35 @@ int number_of(cl_event event) {
   return number_of(ask<cl_context>(real.clGetEventInfo, event, CL_EVENT_CONTEXT));
 }
 
-enum class Fate { succeeds, fails, terminates };
+
+enum class Fate { succeeds, fails, terminates, terminates_late, stalls };
 
 template <class Object>
 Fate fate(const char* call, Object object) {
   std::unique_lock lock(state.mutex);
   if (!state.plan) return Fate::succeeds;
   const Fault::Plan plan = *state.plan;
-  if (!plan.call.empty() && plan.call != call) return Fate::succeeds;
-  if (plan.terminate && !std::string_view(call).starts_with("clEnqueue")) return Fate::succeeds;
+  if (plan.call.empty() ? call == std::string_view("clGetDeviceInfo") : plan.call != call)
+    return Fate::succeeds;
+  if ((plan.terminate || plan.stall) && !std::string_view(call).starts_with("clEnqueue"))
+    return Fate::succeeds;
   if (plan.device != kAnyDevice && plan.device != number_of(object)) return Fate::succeeds;
   const long number = state.calls++;
   const bool fails = number >= plan.first && number - plan.first < plan.count;
   if (fails) state.failed = call;
   lock.unlock();
   std::this_thread::sleep_for(plan.delay);
-  return !fails ? Fate::succeeds : plan.terminate ? Fate::terminates : Fate::fails;
+  if (!fails) return Fate::succeeds;
+  if (plan.terminate) return plan.late ? Fate::terminates_late : Fate::terminates;
+  return plan.stall ? Fate::stalls : Fate::fails;
+}
+
+/// Holds back all that is enqueued from now on. Needs the mutex.
+void close_gate(cl_command_queue queue) {
+  if (!state.plan) return;
+  state.gates.push_back(real.clCreateUserEvent(
+      ask<cl_context>(real.clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT), nullptr));
+  real.clEnqueueBarrierWithWaitList(queue, 1, &state.gates.back(), nullptr);
 }
 
 template <auto Entry, class Result, class Object, class... Arguments>
@@ -93,7 +110,14 @@ Result wrapped(const char* name, Object object, Arguments... arguments) {
     const cl_event* waits = std::get<kLast - 1>(last);
     const bool orphan = std::any_of(waits, waits + std::get<kLast - 2>(last),
                                     [](cl_event e) { return state.dead_events.contains(e); });
-    if (result == Fate::terminates || orphan) state.dead_queues.insert(object);
+    if (result == Fate::stalls) close_gate(object);
+    if (result == Fate::terminates_late && !orphan && !state.dead_queues.contains(object)) {
+      std::tuple unseen = last;
+      std::get<kLast>(unseen) = nullptr;
+      std::apply(real.*Entry, unseen);
+    }
+    if (result == Fate::terminates || result == Fate::terminates_late || orphan)
+      state.dead_queues.insert(object);
     if (!state.dead_queues.contains(object)) return (real.*Entry)(object, arguments...);
     cl_event* event = std::get<kLast>(last);
     const cl_int status = real.clEnqueueMarkerWithWaitList(object, 0, nullptr, event);
@@ -164,7 +188,8 @@ cl_int event_info(cl_event event, cl_event_info what, std::size_t size, void* va
 
 cl_int device_info(cl_device_id device, cl_device_info what, std::size_t size, void* value,
                    std::size_t* written) {
-  const cl_int status = real.clGetDeviceInfo(device, what, size, value, written);
+  const cl_int status = wrapped<&cl_icd_dispatch::clGetDeviceInfo, cl_int>(
+      "clGetDeviceInfo", device, what, size, value, written);
   if (what == CL_DEVICE_HOST_UNIFIED_MEMORY && value && device == state.devices.at(kDiscrete))
     *static_cast<cl_bool*>(value) = CL_FALSE;
   return status;
@@ -207,6 +232,7 @@ void install() {
   WRAP(clEnqueueWriteBufferRect);
   WRAP(clFlush);
   WRAP(clGetEventProfilingInfo);
+  WRAP(clGetKernelWorkGroupInfo);
   WRAP(clSetKernelArg);
 #undef WRAP
   table.clCreateBuffer = create_buffer;
@@ -227,6 +253,10 @@ Fault::~Fault() {
   const std::lock_guard lock(state.mutex);
   state.plan.reset();
   state.dead_queues.clear();
+  for (cl_event gate : std::exchange(state.gates, {})) {
+    real.clSetUserEventStatus(gate, CL_COMPLETE);
+    real.clReleaseEvent(gate);
+  }
   for (cl_event event : std::exchange(state.dead_events, {})) real.clReleaseEvent(event);
 }
 

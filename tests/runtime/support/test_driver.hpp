@@ -18,7 +18,8 @@ void install();
 class Fault {
  public:
   struct Plan {
-    /// An entry point such as "clEnqueueNDRangeKernel"; empty for all that are wrapped.
+    /// An entry point such as "clEnqueueNDRangeKernel"; empty for all that are wrapped, but for
+    /// "clGetDeviceInfo".
     std::string call{};
     int device = kAnyDevice;
     /// Matching calls count from 0; `count` of them fail from `first` on.
@@ -26,6 +27,10 @@ class Fault {
     long count = 0;
     /// Kernels and copies seem to be enqueued, and fail later, having done nothing.
     bool terminate = false;
+    /// With `terminate`, they fail only after having done all their work.
+    bool late = false;
+    /// They are enqueued, and do not start until the fault is over.
+    bool stall = false;
     /// Every matching call first sleeps this long.
     std::chrono::milliseconds delay{0};
   };

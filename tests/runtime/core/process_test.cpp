@@ -1,0 +1,71 @@
+// What takes a process of its own: missing drivers, a missing helper, and exits.
+#include <cstdio>
+#include <fstream>
+
+#include "tests/runtime/core/fixture.hpp"
+
+namespace work {
+namespace {
+
+/// All that scenario.cpp prints, and then how it ended.
+std::string scenario(const std::string& name, const std::string& environment = "") {
+  const std::string command = "env YOKE_POLICY=even YOKE_DEVICES=" + rigs::mixed().options.devices +
+                              " " + environment + " timeout 120 '" YOKE_SCENARIO "' " + name +
+                              " 2>&1; echo status $?";
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> output(popen(command.c_str(), "r"), pclose);
+  std::string text;
+  for (int c = 0; (c = std::fgetc(output.get())) != EOF;) text += static_cast<char>(c);
+  return text;
+}
+
+std::string assign(const std::string& variable, const std::filesystem::path& path) {
+  return variable + "='" + path.string() + "' ";
+}
+
+constexpr const char* kSplitRightly = "right, split\nstatus 0\n";
+
+}  // namespace
+
+TEST_CASE("with no driver, or none with a device, the error says what to install") {
+  const std::filesystem::path vendors = rigs::scratch_folder();
+  const std::string only_these = assign("OCL_ICD_VENDORS", vendors);
+  const char* advice = "install a driver, such as the package pocl-opencl-icd";
+  CHECK_THAT(scenario("run", only_these), mentions(advice) && mentions("status 1"));
+
+  std::ofstream(vendors / "missing.icd") << "libno-such-driver.so\n";
+  std::filesystem::copy(std::filesystem::path(std::getenv("OCL_ICD_VENDORS")) / "pocl.icd", vendors);
+  CHECK_THAT(scenario("run", only_these + "POCL_DEVICES=none"),
+             mentions(advice) && mentions("status 1"));
+  CHECK(scenario("run", only_these + "YOKE_DEVICES=0,1") == kSplitRightly);
+}
+
+TEST_CASE("without the helper a new program runs whole, and a cached one still splits") {
+  // The library looks for its helper beside itself.
+  const std::filesystem::path library = YOKE_LIBRARY, elsewhere = rigs::scratch_folder();
+  std::filesystem::copy_file(library, elsewhere / library.filename());
+  const std::string cache = assign("YOKE_CACHE_DIR", rigs::scratch_folder());
+  const std::string no_helper = cache + assign("LD_LIBRARY_PATH", elsewhere);
+
+  CHECK_THAT(scenario("run", no_helper), mentions("warning") && mentions("yoke-helper") &&
+                                             mentions("right, whole\nstatus 0"));
+  CHECK(scenario("run", cache) == kSplitRightly);
+  CHECK(scenario("run", no_helper) == kSplitRightly);
+}
+
+TEST_CASE("processes that start at once share a new cache folder") {
+  const std::string cache = assign("YOKE_CACHE_DIR", rigs::scratch_folder() / "cache");
+  rigs::mixed();
+  std::vector<std::future<std::string>> processes;
+  for (int i = 0; i < 3; ++i)
+    processes.push_back(std::async(std::launch::async, [&] { return scenario("run", cache); }));
+  for (auto& process : processes) CHECK(process.get() == kSplitRightly);
+}
+
+TEST_CASE("work in flight ends before the process or the runtime does") {
+  const char* ending = GENERATE("destroy", "return", "exit", "exit-in-view", "exit-in-thread");
+  const char* staging = GENERATE("YOKE_STAGING=auto", "YOKE_STAGING=always");
+  CAPTURE(ending, staging);
+  CHECK(scenario(ending, staging) == "right\nstatus 0\n");
+}
+
+}  // namespace work
