@@ -99,8 +99,9 @@ Event Kernel::submit(const NDRange& range, std::span<const detail::Argument> arg
   core::Core& core = *choice_.core;
   std::shared_ptr<const core::KernelChoice> choice = choice_.object;
   if (std::ranges::any_of(arguments, is_svm)) {
-    // The analysis gives up on a kernel that loads pointers, and they may lead to its arguments.
-    const bool may_follow = !choice->kernel->signature().summary.accesses;
+    // Pointers into the arguments themselves are valid without being announced.
+    const bool may_follow = std::ranges::any_of(choice->kernel->signature().variants,
+                                                &kernels::KernelSummary::follows_pointers);
     auto narrowed = std::make_shared<core::KernelChoice>(*choice);
     for (const detail::Argument& argument : arguments) {
       if (is_svm(argument)) admit(core, *narrowed, *argument.slice, may_follow);
