@@ -2,12 +2,9 @@
 #include <iostream>
 
 #include "runtime/cli/devices.hpp"
-#include "runtime/support/settings.hpp"
-
-#if __has_include("runtime/cli/explain.hpp")
 #include "runtime/cli/explain.hpp"
-#define YOKE_HAS_EXPLAIN
-#endif
+#include "runtime/cli/run.hpp"
+#include "runtime/support/settings.hpp"
 
 int main(int argc, char** argv) {
   CLI::App app("Yoke runs one OpenCL kernel on all CPUs and GPUs at once.", "yoke");
@@ -16,9 +13,8 @@ int main(int argc, char** argv) {
   app.require_subcommand(1);
   app.add_subcommand("devices", "List the devices, with those that are left out and why")
       ->callback([] { yoke::cli::list_devices(std::cout); });
-#ifdef YOKE_HAS_EXPLAIN
   yoke::cli::add_explain_command(app);
-#endif
+  yoke::cli::add_run_command(app, yoke::cli::take_program(argc, argv));
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
