@@ -24,8 +24,8 @@ static auto fields(Parameter& p) {
                   p.shapes_footprints, p.image_dimensions, p.image_array, p.image_buffer);
 }
 static auto fields(KernelSummary& k) {
-  return std::tie(k.name, k.parameters, k.required_local, k.sees_groups, k.accesses,
-                  k.unknown_because);
+  return std::tie(k.name, k.parameters, k.required_local, k.sees_groups, k.follows_pointers,
+                  k.accesses, k.unknown_because);
 }
 static auto fields(IncludedFile& f) { return std::tie(f.path, f.digest, f.name); }
 static auto fields(ProgramSummary& p) {

@@ -57,6 +57,8 @@ struct KernelSummary {
   /// Whether the kernel can tell how its work-items are grouped: local or group ids, local sizes,
   /// barriers, local memory, collectives. If not, any local size gives the same result.
   bool sees_groups = true;
+  /// Whether it may use or store addresses as data, which are valid only where they were made.
+  bool follows_pointers = true;
   /// Null if nothing is known; the kernel then touches every byte and runs whole.
   std::shared_ptr<const Accesses> accesses;
   /// Why `accesses` is null.

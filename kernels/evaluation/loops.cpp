@@ -144,7 +144,8 @@ Linear Evaluator::last(const Node& loop) {
   if (most.iterations == 0) return 0;
   if (most.iterations == kEndless) return domain_.some({0, kEndless});
   // The limit is reached if nothing else ends the loop, and every iteration before it passes.
-  const Linear end = most.per_item.value_or(most.iterations);
+  const bool own_end = most.per_item && domain_.range(*most.per_item).high <= most.iterations;
+  const Linear end = own_end ? *most.per_item : Linear(most.iterations);
   const bool reached = (loop.value & LoopTraits::kComplete) != 0 && suppose([&] {
                          const Linear counter = domain_.every({0, most.iterations - 1});
                          domain_.require(domain_.sum(end + -1, counter, -1));

@@ -83,7 +83,7 @@ std::vector<KernelSummary> analyse(llvm::Module& module, const Declarations& dec
       budget.spend(function->getInstructionCount() * kInstructionCost / 2);
       simplify(*function, true);
       kernel.accesses = std::make_shared<const Accesses>(
-          find_accesses(*function, declarations.builtins, kernel.parameters, budget));
+          find_accesses(*function, declarations.builtins, kernel, budget));
     } catch (const GivingUp& reason) {
       kernel.unknown_because = place_of(*function) + ": " + reason.what();
     }

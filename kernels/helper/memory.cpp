@@ -124,6 +124,8 @@ class Finder {
     return accesses;
   }
 
+  bool follows_pointers() const { return untraced_ || stores_pointers_; }
+
  private:
   void describe_parameters(const Accesses& accesses) {
     for (unsigned i = 0; i < parameters_.size(); ++i) {
@@ -244,6 +246,11 @@ class Finder {
       const Value* value = store->getValueOperand();
       const bool partial = sets_some_lanes(*store) || has_padding_lane(value);
       note_escape(value);
+      if (value->getType()->isPointerTy() && !isa<llvm::ConstantPointerNull>(value) &&
+          !llvm::all_of(origins(store->getPointerOperand()), is_on_chip)) {
+        forbid_split("stores a pointer, which differs from device to device");
+        stores_pointers_ = true;
+      }
       use(store->getPointerOperand(),
           {.kind = Kind::write,
            .bytes = size_of(value),
@@ -418,6 +425,7 @@ class Finder {
   /// gone where it might have got them.
   bool untraced_ = false;
   llvm::DenseSet<unsigned> escaped_;
+  bool stores_pointers_ = false;
   std::string whole_because_;
   std::string synchronises_;
 };
@@ -430,9 +438,12 @@ std::string place_of(const llvm::Function& function) {
   return fmt::format("{}:{}", std::string_view(source->getFilename()), source->getLine());
 }
 
-Accesses find_accesses(llvm::Function& function, const Builtins& builtins,
-                       std::vector<Parameter>& parameters, Budget& budget) {
-  return Finder(function, builtins, parameters, budget).find();
+Accesses find_accesses(llvm::Function& function, const Builtins& builtins, KernelSummary& kernel,
+                       Budget& budget) {
+  Finder finder(function, builtins, kernel.parameters, budget);
+  Accesses accesses = finder.find();
+  kernel.follows_pointers = finder.follows_pointers();
+  return accesses;
 }
 
 }  // namespace yoke::kernels::helper

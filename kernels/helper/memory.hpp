@@ -11,9 +11,9 @@ namespace yoke::kernels::helper {
 /// As "file:line".
 std::string place_of(const llvm::Function& function);
 
-/// What an inlined kernel does to global memory. Sets `written`, `alignment` and
-/// `shapes_footprints` of the parameters to what the code shows.
-Accesses find_accesses(llvm::Function& function, const Builtins& builtins,
-                       std::vector<Parameter>& parameters, Budget& budget);
+/// What an inlined kernel does to global memory. Sets `follows_pointers`, and `written`,
+/// `alignment` and `shapes_footprints` of the parameters, to what the code shows.
+Accesses find_accesses(llvm::Function& function, const Builtins& builtins, KernelSummary& kernel,
+                       Budget& budget);
 
 }  // namespace yoke::kernels::helper

@@ -204,7 +204,8 @@ std::string device_definitions(const Macros& macros) {
 
 std::string preprocess(const Request& request, const BuildOptions& options,
                        ProgramSummary& summary) {
-  Compilation compilation{request.source, request.file_name, options.language,
+  // On a last line that has no end, Clang scans the whole line for the column of each token.
+  Compilation compilation{request.source + '\n', request.file_name, options.language,
                           device_definitions(request.macros), request.files};
   std::ranges::copy(options.preprocessor, std::back_inserter(compilation.arguments));
   // Drivers look in the working directory too.

@@ -65,10 +65,22 @@ std::vector<std::int64_t> sizes(const std::string& name, const std::string& text
 /// A struct is given as its 32-bit words. Floating-point values never shape a footprint.
 std::string value_bytes(const Parameter& parameter, const std::string& text) {
   if (parameter.number == kernels::NumberKind::floating) return {};
+  if (parameter.kind == ParameterKind::local) return {};
   const std::size_t width =
       parameter.number == kernels::NumberKind::other ? 4 : parameter.number_bytes;
+  const std::vector<std::int64_t> numbers = integers(parameter.name, text);
+  if (const std::size_t most = (parameter.bytes + width - 1) / width;
+      parameter.kind == ParameterKind::value && numbers.size() > most) {
+    throw ArgumentError(fmt::format("--arg {}: {} takes {} number{}", parameter.name,
+                                    parameter.type, most, most == 1 ? "" : "s"));
+  }
   std::string bytes;
-  for (const std::int64_t number : integers(parameter.name, text)) {
+  for (const std::int64_t number : numbers) {
+    // Both the signed and the unsigned reading of the bits are accepted.
+    if (width < 8 && (number >> 8 * width > 0 || number >> (8 * width - 1) < -1)) {
+      throw ArgumentError(
+          fmt::format("--arg {}: {} does not fit {}", parameter.name, number, parameter.type));
+    }
     const auto append = [&](auto narrow) {
       bytes.append(reinterpret_cast<const char*>(&narrow), sizeof narrow);
     };
@@ -190,11 +202,8 @@ Arguments named_arguments(const Question& question,
 void explain(const Question& question) {
   core::check_build_options(question.options);
   const core::DiskCache cache(core::Settings::from({}).cache_dir);
-  const kernels::ProgramSummary program =
-      core::Analyser(cache).analyse({core::clean_source(core::read_source_file(question.file)),
-                                     question.options,
-                                     question.file,
-                                     {}});
+  const kernels::ProgramSummary program = core::Analyser(cache).analyse(
+      {core::read_source_file(question.file), question.options, question.file, {}});
   if (!program.failure.empty()) throw Error(program.failure);
   const std::vector<const KernelSummary*> chosen = chosen_kernels(program, question);
   const Arguments arguments = named_arguments(question, chosen);

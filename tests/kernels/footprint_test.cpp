@@ -130,6 +130,16 @@ TEST_CASE("a store that may not happen, or whose bytes may be read, is not certa
   CHECK(line.out.overwritten.empty());
 }
 
+TEST_CASE("a variable that a loop sets from a test of itself does not just grow") {
+  const Line line("int t = 1; for (int k = 0; k < n; ++k) { out[t] = 1; t = !t; }");
+  CHECK(line.out.write.contains(elements(0, 2)));
+}
+
+TEST_CASE("a loop ends with the first of its conditions to fail") {
+  const Line line("int k = 0; while (k < i && k < 10) ++k; out[k] = 1;");
+  CHECK(line.out.write == elements(10, 11));
+}
+
 TEST_CASE("reads take their halo and no more") {
   const auto [expression, expected] = GENERATE(table<std::string, Region>({
       {"s = in[i - 1] + in[i + 1];", elements(255, 513)},

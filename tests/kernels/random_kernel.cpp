@@ -254,13 +254,26 @@ class Generator {
     return assign(i, combine(op, type, variable(i), kind < 10 ? small() : leaf()));
   }
 
-  Statement store() {
+  Statement store_at(const Expression& place) {
     ++stores_;
-    const Expression index = cast(kLong, expression(static_cast<int>(below(4))));
+    const Expression index = cast(kLong, place);
     return {fmt::format("out[{}] = 1;\n", index.text), [index = index.value](WorkItem& item) {
               item.stores.push_back(index(item));
               return Jump::none;
             }};
+  }
+
+  Statement store() { return store_at(expression(static_cast<int>(below(4)))); }
+  Statement store_near(std::size_t i) {
+    return store_at(combine(kAdd, kLong, variable(i), leaf()));
+  }
+
+  Statement leave_if(const Expression& test, bool in_loop) {
+    const Statement end = jump("return;\n", Jump::end);
+    const Statement leave =
+        in_loop ? among({jump("break;\n", Jump::leave), jump("continue;\n", Jump::next), end})
+                : end;
+    return branch(test, leave, jump("", Jump::none));
   }
 
   Statement loop(int depth) {
@@ -269,7 +282,10 @@ class Generator {
     Expression test = comparison(variable(i), expression(static_cast<int>(below(2))));
     if (below(6) == 0) test = combine(kBoth, kInt, test, condition(0));
     const Statement step = update(i);
-    const Statement body = statement(depth - 1, true);
+    Statement body = statement(depth - 1, true);
+    if (below(3) == 0) body = sequence(leave_if(comparison(variable(i), leaf()), true), body);
+    if (below(3) == 0) body = sequence(body, update(below(types_.size())));
+    if (below(3) == 0) body = sequence(body, store_near(below(types_.size())));
     const bool tests_first = below(4) > 0;
     const std::string next = step.text.substr(0, step.text.find(';'));
     const auto run = [=, test = test.value, step = step.run, body = body.run](WorkItem& item) {
@@ -284,20 +300,16 @@ class Generator {
     };
     const char* format =
         tests_first ? "for (; {0}; {1}) {{\n{2}}}\n" : "do {{\n{2}}} while ({1}, {0});\n";
-    return sequence(start, {fmt::format(fmt::runtime(format), test.text, next, body.text), run});
+    const Statement whole =
+        sequence(start, {fmt::format(fmt::runtime(format), test.text, next, body.text), run});
+    return below(2) == 0 ? whole : sequence(whole, store_near(i));
   }
 
   Statement statement(int depth, bool in_loop) {
     const uint64_t kind = below(depth > 0 ? 14 : 7);
     if (kind < 3) return store();
     if (kind == 3) return update(below(types_.size()));
-    if (kind == 4) {
-      const Statement leave =
-          in_loop ? among({jump("break;", Jump::leave), jump("continue;", Jump::next),
-                           jump("return;", Jump::end)})
-                  : jump("return;", Jump::end);
-      return branch(condition(1), leave, jump("", Jump::none));
-    }
+    if (kind == 4) return leave_if(condition(1), in_loop);
     if (kind > 9) return loop(depth);
     const Statement first = statement(depth - 1, in_loop);
     const Statement second = kind == 7 ? jump("", Jump::none) : statement(depth - 1, in_loop);

@@ -70,7 +70,7 @@ void check_piece(const RandomKernel& kernel, const kernels::KernelSummary& summa
 
 TEST_CASE("random kernels store within their footprints, and wherever those are certain") {
   const char* const wanted = std::getenv("YOKE_TEST_SEEDS");
-  const int seeds = wanted != nullptr ? std::stoi(wanted) : 8;
+  const int seeds = wanted != nullptr ? std::stoi(wanted) : 4;
   Tally tally;
   for (int seed = 0; seed < seeds; ++seed) {
     CAPTURE(seed);

@@ -32,16 +32,21 @@ std::string TemporaryFolder::write(const std::string& name, const std::string& c
   return path_ / name;
 }
 
+Outcome run_command(const std::string& command) {
+  const TemporaryFolder folder;
+  const std::string file = folder.write("output", "");
+  const int status = std::system((command + " >'" + file + "' 2>&1").c_str());
+  std::ostringstream output;
+  output << std::ifstream(file, std::ios::binary).rdbuf();
+  return {status == 0, output.str()};
+}
+
 kernels::ProgramSummary summarise(const kernels::Request& request) {
   const TemporaryFolder folder;
-  const std::string answer = folder.write("answer", "");
-  std::ostringstream command;
-  command << std::quoted(YOKE_HELPER) << " <"
-          << std::quoted(folder.write("request", encode(request))) << " >" << std::quoted(answer);
-  if (std::system(command.str().c_str()) != 0) throw std::runtime_error("the helper failed");
-  std::ostringstream bytes;
-  bytes << std::ifstream(answer, std::ios::binary).rdbuf();
-  return kernels::decode_summary(bytes.str());
+  const Outcome answer =
+      run_command("'" YOKE_HELPER "' <'" + folder.write("request", encode(request)) + "'");
+  if (!answer.succeeded) throw std::runtime_error("the helper failed: " + answer.output);
+  return kernels::decode_summary(answer.output);
 }
 
 kernels::ProgramSummary compile(const std::string& source, const std::string& options) {

@@ -26,6 +26,14 @@ class TemporaryFolder {
   std::filesystem::path path_;
 };
 
+struct Outcome {
+  bool succeeded;
+  /// With the errors.
+  std::string output;
+};
+
+Outcome run_command(const std::string& command);
+
 kernels::ProgramSummary summarise(const kernels::Request& request);
 /// Throws if the source does not compile.
 kernels::ProgramSummary compile(const std::string& source, const std::string& options = "");

@@ -1,5 +1,4 @@
 // Whether launches split, along what, and how their buffers travel.
-#include "kernels/explanation.hpp"
 #include "tests/kernels/support.hpp"
 #include "tests/support/catch.hpp"
 
@@ -96,6 +95,7 @@ TEST_CASE("groups that may talk run whole, with the line to blame") {
       {"printf(\"%d\", i);", "printf"},
       {"__asm__ volatile(\"\");", "inline assembly"},
       {"*(global int*)((size_t)a + i) = 1;", "from an integer"},
+      {"((global int* global*)a)[i] = b;", "stores a pointer"},
       {"int elsewhere(void); b[i] = elsewhere();", "'elsewhere'"},
   }));
   CAPTURE(body);
@@ -111,6 +111,8 @@ TEST_CASE("what cannot be followed may touch anything") {
   CHECK(launch.whole(0).write == elements(0, 100));
   CHECK(launch.whole(1).read == elements(0, 100));
   CHECK(launch.whole(1).write.empty());
+  CHECK(launch.kernel().follows_pointers);
+  CHECK_FALSE(line("b[i] = a[b[i]];").kernel().follows_pointers);
   CHECK_THAT(line("b[i] = ++calls;", "-cl-std=CL2.0", "global int calls;").verdict().whole_because,
              mentions("program-scope"));
 }
@@ -154,38 +156,6 @@ TEST_CASE("declared access narrows what the code cannot show") {
                       grid({1024}, {64}), {rows, words(1024)});
   CHECK(launch.piece(1, 2)[0].write == elements(64, 128));
   CHECK(launch.travel(0) == Kind::partitioned);
-}
-
-TEST_CASE("a huge kernel gets a bounded analysis and runs whole") {
-  std::string helpers = "int f0(int x) { return x * 3 + 1; }";
-  for (int level = 1; level <= 30; ++level) {
-    const std::string inner = "f" + std::to_string(level - 1);
-    helpers +=
-        "int f" + std::to_string(level) + "(int x) { return " + inner + "(" + inner + "(x)); }";
-  }
-  const Launch launch = line("b[i] = f30(i);", "", helpers);
-  CHECK_THAT(launch.verdict().whole_because, mentions("test.cl:1: the kernel is too large"));
-  CHECK(launch.kernel().parameters.size() == 2);
-  CHECK(launch.whole(1).write == elements(0, 1 << 16));
-}
-
-TEST_CASE("a long chain of arithmetic is only an unknown index") {
-  std::string body = "uint h = i;";
-  for (int round = 0; round < 500; ++round) body += "h = h * 31 + (h >> 3);";
-  const Launch launch = line(body + "b[i] = a[h % 100];");
-  CHECK(launch.piece(0, 1)[0].read == elements(0, 100));
-  CHECK(launch.travel(1) == Kind::partitioned);
-}
-
-TEST_CASE("the explanation names the pieces, the travel and the line") {
-  const Launch launch = line("b[i] = a[b[i]];");
-  const std::string text = explanation(launch.kernel(), launch.model(), 2);
-  CHECK_THAT(text, mentions("a is replicated"));
-  CHECK_THAT(text, mentions("test.cl:2"));
-  CHECK_THAT(text, mentions("groups [512, 1024)"));
-  CHECK_THAT(text, mentions("may write  b [131072, 262144)"));
-  const Launch whole = line("b[atomic_inc(a)] = i;");
-  CHECK_THAT(explanation(whole.kernel(), whole.model(), 2), mentions("runs whole: test.cl:2"));
 }
 
 }  // namespace
