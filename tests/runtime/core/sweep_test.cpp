@@ -6,11 +6,11 @@
 namespace work {
 namespace {
 
-constexpr int kItems = 1024;
+constexpr int kItems = 1024, kResults = 5;
 
 /// Launches of each kind, none of which waits for another, and then a look at every result. Each
-/// has to be right or an error of Yoke's. Returns whether all were right.
-bool run_job(Fixture& f) {
+/// has to be right or an error of Yoke's. Returns how many were errors.
+int run_job(Fixture& f) {
   const Words start = words(1, kItems), middle = stirred(blended(start), 5);
   const auto a = f.buffer(start), b = f.zeros(kItems), c = f.zeros(kItems);
   Words bins(kBins), out(kItems), copied;
@@ -27,7 +27,7 @@ bool run_job(Fixture& f) {
       [&](std::span<const unsigned> from) { copied.assign(from.begin(), from.end()); },
       yoke::reads(b));
 
-  bool all_right = true;
+  int errors = 0;
   const auto expect = [&](const char* what, const Words& expected, auto result) {
     INFO(what);
     try {
@@ -35,7 +35,7 @@ bool run_job(Fixture& f) {
       CHECK(same(actual, expected));
     } catch (const yoke::DeviceError& error) {
       CHECK_THAT(error.what(), mentions("fail"));
-      all_right = false;
+      ++errors;
     }
   };
   const Words end = stirred(scaled(middle, 2), 6);
@@ -45,7 +45,7 @@ bool run_job(Fixture& f) {
   expect("b", middle, [&] { return contents(b); });
   expect("c", end, [&] { return contents(c); });
   CHECK(same(contents(a), start));
-  return all_right;
+  return errors;
 }
 
 }  // namespace
@@ -57,24 +57,24 @@ TEST_CASE("whichever driver call of a job fails, each result is right or a clear
       {"terminated", {.count = 1, .terminate = true}},
       {"terminated late", {.count = 1, .terminate = true, .late = true}},
   }));
-  long runs = 0, right = 0;
+  long results = 0, right = 0;
   for (Fault::Plan next = plan;; ++next.first) {
     Fixture f(quiet(rig.with("even")));
     const Fault fault(next);
     INFO("on " << rig.name << ", call " << next.first << " " << kind);
-    const bool all_right = run_job(f);
+    const int errors = run_job(f);
     if (Fault::calls() <= next.first) {
-      CHECK(all_right);
+      CHECK(errors == 0);
       break;
     }
-    ++runs;
-    right += all_right;
+    results += kResults;
+    right += kResults - errors;
   }
-  // Failing every time would be clear too.
+  // Failing every time would be clear too. A terminated command ends its device, and some of the
+  // launches are tied to one.
   INFO("on " << rig.name << ", " << kind);
-  CHECK(runs >= 8);
-  CHECK(right >= (plan.terminate ? 0 : runs / 2));
-  WARN(rig.name << " " << kind << " " << right << "/" << runs);
+  CHECK(results >= 8 * kResults);
+  CHECK(right >= results / (plan.terminate ? 10 : 2));
 }
 
 TEST_CASE("whichever driver call fails while a runtime opens and builds, the other device works") {

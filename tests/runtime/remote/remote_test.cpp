@@ -18,13 +18,13 @@ struct Cluster {
     return {.policy = policy, .remote_timeout = 2};
   }
 
-  /// Whether a launch over all devices that are left gives the right result.
-  bool works() {
+  /// Checks a launch over all the devices that are left, and returns how many took part.
+  std::size_t working() {
     const Words in = words(9);
     Words out(kCount);
     const yoke::Report report = kernels.blend.launch(line(), in, out).report();
-    UNSCOPED_INFO(report);
-    return report.split() && out == blended(in);
+    CHECK((out == blended(in)));
+    return std::ranges::count_if(report.devices, &yoke::DeviceReport::groups);
   }
 
   std::array<Server, 2> servers;
@@ -33,8 +33,7 @@ struct Cluster {
 };
 
 /// The second server's piece never ends by itself, so the signal is sure to come in mid-launch.
-void check_survives_in_mid_launch(int signal, const std::string& cause) {
-  Cluster cluster;
+void check_survives_in_mid_launch(Cluster& cluster, int signal, const std::string& cause) {
   const yoke::Kernel kernel = cluster.runtime
                                   .build(R"(
     kernel void scale(global const uint* in, global uint* out) {
@@ -55,7 +54,6 @@ void check_survives_in_mid_launch(int signal, const std::string& cause) {
   CHECK((out == scaled(in, 2)));
   CHECK(report.devices[2].groups == 0);
   CHECK_THAT(report.devices[2].note, mentions(cause));
-  CHECK(cluster.works());
 }
 
 }  // namespace
@@ -93,9 +91,18 @@ TEST_CASE("share") {
   CHECK((x == expected));
 }
 
-TEST_CASE("killed") { check_survives_in_mid_launch(SIGKILL, "failed"); }
+TEST_CASE("killed") {
+  Cluster cluster;
+  check_survives_in_mid_launch(cluster, SIGKILL, "its server failed");
+  // pocld ends its session when a fellow server dies, so the other one may be lost too.
+  CHECK(cluster.working() >= 1);
+}
 
-TEST_CASE("stalled") { check_survives_in_mid_launch(SIGSTOP, "YOKE_REMOTE_TIMEOUT"); }
+TEST_CASE("stalled") {
+  Cluster cluster;
+  check_survives_in_mid_launch(cluster, SIGSTOP, "YOKE_REMOTE_TIMEOUT");
+  CHECK(cluster.working() == 2);
+}
 
 TEST_CASE("stalled_while_idle") {
   Cluster cluster;
@@ -105,14 +112,14 @@ TEST_CASE("stalled_while_idle") {
   cluster.servers[1].signal(SIGSTOP);
   std::this_thread::sleep_for(std::chrono::milliseconds(200));
 
-  CHECK(cluster.works());
+  CHECK(cluster.working() == 2);
   CHECK_THROWS_WITH(x.read(), mentions("only copy") && mentions("(remote)"));
   CHECK((contents(x.slice(0, kCount / 2)) == Words(kCount / 2, 1)));
 }
 
 TEST_CASE("stalled_at_the_end") {
   Cluster cluster;
-  CHECK(cluster.works());
+  CHECK(cluster.working() == 3);
   cluster.servers[0].signal(SIGSTOP);
 }
 

@@ -1,12 +1,16 @@
 #include "tests/runtime/remote/server.hpp"
 
 #include <fmt/core.h>
+#include <net/if.h>
 #include <netinet/in.h>
+#include <sched.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <cstring>
 #include <fstream>
 #include <random>
 #include <stdexcept>
@@ -44,6 +48,27 @@ bool is_listening(int port) {
   }
   return false;
 }
+
+/// pocld opens its third port on every interface, so where the system allows it, this process and
+/// its servers get a network that has only loopback.
+void leave_the_network() {
+  if (unshare(CLONE_NEWNET) != 0) return;
+  ifreq loopback{};
+  std::strcpy(loopback.ifr_name, "lo");
+  loopback.ifr_flags = IFF_UP;
+  const int control = socket(AF_INET, SOCK_DGRAM, 0);
+  ioctl(control, SIOCSIFFLAGS, &loopback);
+  close(control);
+}
+
+/// PoCL 6.0's sender writes a time into a request after sending it, and crashes if the answer has
+/// come by then. On loopback that is common, unless threads that wake up do not displace others.
+void stop_preempting() {
+  const sched_param none{};
+  sched_setscheduler(0, SCHED_BATCH, &none);
+}
+
+[[maybe_unused]] const bool kPrepared = (leave_the_network(), stop_preempting(), true);
 
 }  // namespace
 
