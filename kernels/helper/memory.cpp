@@ -295,16 +295,40 @@ class Finder {
     if (const Builtin* builtin = values_.builtin(&call)) return visit_builtin(call, *builtin);
     if (call.isInlineAsm()) return lose_track("has inline assembly");
     const std::string_view name = call.getCalledOperand()->getName();
-    if (name == "printf")
-      return forbid_split("calls printf, whose output would come from several devices");
+    if (name == "printf") return visit_printf(call);
     if (name.find("_pipe") != std::string_view::npos && name.starts_with("__")) {
-      return forbid_split("uses a pipe, which lives on one device at a time");
+      return visit_pipe_call(call, name);
     }
     const auto* intrinsic = dyn_cast<llvm::IntrinsicInst>(&call);
     const bool harmless = intrinsic != nullptr
                               ? intrinsic->isAssumeLikeIntrinsic() || call.doesNotAccessMemory()
                               : name == "__translate_sampler_initializer";
     if (!harmless) lose_track(fmt::format("calls '{}', which the analysis does not know", name));
+  }
+
+  void visit_printf(const llvm::CallInst& call) {
+    forbid_split("calls printf, whose output would come from several devices");
+    // Some drivers print strings from buffers too.
+    for (const Value* argument : call.args()) {
+      if (!argument->getType()->isPointerTy()) continue;
+      use(argument, {.kind = Kind::read, .bytes = 1, .alignment = 1, .offset = graph_.unknown(64)});
+    }
+  }
+
+  /// Clang ends the arguments of a transfer with the packet's address, size and alignment.
+  void visit_pipe_call(const llvm::CallInst& call, std::string_view name) {
+    forbid_split("uses a pipe, which lives on one device at a time");
+    const bool receives = name.starts_with("__read_pipe_");
+    if (!receives && !name.starts_with("__write_pipe_")) return;
+    const auto number = [&](unsigned i) {
+      return llvm::cast<llvm::ConstantInt>(call.getArgOperand(i))->getZExtValue();
+    };
+    const unsigned packet = call.arg_size() - 3;
+    // An empty pipe leaves the packet as it was.
+    use(call.getArgOperand(packet), {.kind = receives ? Kind::write : Kind::read,
+                                     .bytes = number(packet + 1),
+                                     .alignment = number(packet + 2),
+                                     .whole = false});
   }
 
   void visit_builtin(const llvm::CallInst& call, const Builtin& builtin) {

@@ -134,5 +134,18 @@ TEST_CASE("pipes become buffers in an OpenCL C that every driver has, and run wh
   CHECK_THAT(model.verdict().whole_because, mentions("test.cl:5: uses a pipe"));
 }
 
+TEST_CASE("a packet may come from a buffer or go to one") {
+  const Launch launch(R"(
+    kernel void k(global int* from, global int* to, write_only pipe int out, read_only pipe int in) {
+      write_pipe(out, from + get_global_id(0));
+      read_pipe(in, reserve_read_pipe(in, 1), 0, to + get_global_id(0));
+    })",
+                      grid({64}, {8}), {words(100), words(100), words(100), words(100)},
+                      "-cl-std=CL2.0");
+  CHECK(launch.whole(0).read == elements(0, 64));
+  CHECK(launch.whole(1).write == elements(0, 64));
+  CHECK(launch.whole(1).overwritten.empty());
+}
+
 }  // namespace
 }  // namespace yoke::testing
