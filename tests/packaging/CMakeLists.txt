@@ -1,0 +1,13 @@
+add_test(NAME packaging.exports COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM}
+  -DLIBRARY=$<TARGET_FILE:yoke> -DHEADERS=${PROJECT_SOURCE_DIR}/runtime/include
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/exports.cmake)
+
+find_program(YOKE_SHLIBDEPS dpkg-shlibdeps)
+if(YOKE_SHLIBDEPS AND PROJECT_IS_TOP_LEVEL)
+  add_test(NAME packaging.deb COMMAND ${CMAKE_COMMAND} -DBUILD_DIR=${PROJECT_BINARY_DIR}
+    -DWORK_DIR=${CMAKE_CURRENT_BINARY_DIR}/deb -DLIBDIR=${CMAKE_INSTALL_LIBDIR}
+    -DPKG_CONFIG=${PKG_CONFIG_EXECUTABLE} -DCXX=${CMAKE_CXX_COMPILER}
+    "-DCXX_FLAGS=${CMAKE_CXX_FLAGS}" -DEXAMPLE=${PROJECT_SOURCE_DIR}/tests/samples/outside/example.cpp
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/deb.cmake)
+  set_tests_properties(packaging.deb PROPERTIES TIMEOUT 300)
+endif()

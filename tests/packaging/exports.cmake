@@ -1,0 +1,20 @@
+# LIBRARY exports only the public API, and the HEADERS include no other library's.
+execute_process(COMMAND ${NM} --dynamic --defined-only --demangle ${LIBRARY}
+  OUTPUT_VARIABLE table COMMAND_ERROR_IS_FATAL ANY)
+if(NOT table MATCHES "yoke::Runtime::finish")
+  message(FATAL_ERROR "The public API is missing from:\n${table}")
+endif()
+set(prefix "[0-9a-f]+ . ((typeinfo name|typeinfo|vtable) for )?")
+string(REGEX REPLACE "${prefix}yoke::([A-Z]|detail::|operator)[^\n]*\n" "" others "${table}")
+if(others)
+  message(FATAL_ERROR "These are exported too:\n${others}")
+endif()
+
+file(GLOB_RECURSE headers ${HEADERS}/*.hpp)
+foreach(header ${headers})
+  file(STRINGS ${header} includes REGEX "^#include")
+  list(FILTER includes EXCLUDE REGEX "<(yoke/.*|[a-z_]+)>")
+  if(includes)
+    message(FATAL_ERROR "${header} has ${includes}")
+  endif()
+endforeach()
