@@ -5,7 +5,9 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include <atomic>
 #include <condition_variable>
+#include <deque>
 #include <utility>
 
 namespace yoke::core {
@@ -17,12 +19,21 @@ int task_threads() { return static_cast<int>(std::max(host_cores(), 4U)); }
 void loop(tbb::task_arena& arena, std::int64_t count, std::int64_t grain,
           const Threads::RangeBody& body) {
   if (count <= grain) return body(0, count);
-  arena.execute([&] {
-    tbb::this_task_arena::isolate([&] {
-      tbb::parallel_for(tbb::blocked_range<std::int64_t>(0, count, grain),
-                        [&](const auto& range) { body(range.begin(), range.end()); });
-    });
-  });
+  // oneTBB orders the parts after the start and before the end, but not so that ThreadSanitizer
+  // can see it. This counter says it again.
+  std::atomic<std::int64_t> done;
+  const auto part = [&](const tbb::blocked_range<std::int64_t>& range) {
+    done.load(std::memory_order_acquire);
+    body(range.begin(), range.end());
+    done.fetch_add(1, std::memory_order_release);
+  };
+  const auto all = [&] {
+    tbb::parallel_for(tbb::blocked_range<std::int64_t>(0, count, grain), std::cref(part));
+  };
+  const auto isolated = [&] { tbb::this_task_arena::isolate(all); };
+  done.store(0, std::memory_order_release);
+  arena.execute(isolated);
+  done.load(std::memory_order_acquire);
 }
 
 }  // namespace
@@ -43,8 +54,21 @@ struct Threads::Arenas {
   tbb::task_arena kernels;
   tbb::task_arena tasks{task_threads(), 0, tbb::task_arena::priority::high};
 
-  /// Guards `unfinished`, the number of spawned tasks.
+  void run_next() {
+    std::unique_lock lock(mutex);
+    std::function<void()> task = std::move(waiting.front());
+    waiting.pop_front();
+    lock.unlock();
+    const bool was = std::exchange(on_runtime_thread, true);
+    std::exchange(task, nullptr)();
+    on_runtime_thread = was;
+    lock.lock();
+    if (--unfinished == 0) all_finished.notify_all();
+  }
+
+  /// Guards all below. Tasks wait here so that they start in the order in which they came.
   std::mutex mutex;
+  std::deque<std::function<void()>> waiting;
   std::condition_variable all_finished;
   std::size_t unfinished = 0;
 };
@@ -63,16 +87,10 @@ void Threads::kernel_loop(std::int64_t count, std::int64_t grain, const RangeBod
 void Threads::spawn(std::function<void()> task) {
   {
     const std::lock_guard lock(arenas_->mutex);
+    arenas_->waiting.push_back(std::move(task));
     ++arenas_->unfinished;
   }
-  arenas_->tasks.enqueue(
-      [arenas = arenas_.get(), held = std::make_shared<std::function<void()>>(std::move(task))] {
-        const bool was = std::exchange(on_runtime_thread, true);
-        std::exchange(*held, nullptr)();
-        on_runtime_thread = was;
-        const std::lock_guard lock(arenas->mutex);
-        if (--arenas->unfinished == 0) arenas->all_finished.notify_all();
-      });
+  arenas_->tasks.enqueue([arenas = arenas_.get()] { arenas->run_next(); });
 }
 
 void Threads::wait_for_tasks() {
