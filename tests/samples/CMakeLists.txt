@@ -36,6 +36,12 @@ file(WRITE ${here}/broken/empty.icd "")
 add_sample_test(samples.broken_drivers COMMAND ${check_samples} --several --tiny saxpy
   ENVIRONMENT ${two_devices} OCL_ICD_VENDORS=${here}/broken)
 
+# Each of these checks its own result.
+add_sample_test(samples.pipes COMMAND yoke-pipes --size 1027
+  ENVIRONMENT ${two_devices} YOKE_STAGING=always)
+add_sample_test(samples.memory_paths COMMAND yoke-memory-paths --size 64Ki --steps 1)
+add_sample_test(samples.start_up COMMAND yoke-start-up --steps 1)
+
 set(script ${CMAKE_CURRENT_SOURCE_DIR})
 add_sample_test(samples.blur_files COMMAND ${CMAKE_COMMAND} -DWORK_DIR=${here}/blur
   -DBLUR=$<TARGET_FILE:yoke-blur> -DMANDELBROT=$<TARGET_FILE:yoke-mandelbrot> -P ${script}/blur.cmake)

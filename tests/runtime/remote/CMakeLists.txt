@@ -1,5 +1,5 @@
 # These tests start their own servers. They need PoCL 6.0 with its remote driver; see docs/remote.md.
-set(YOKE_POCLD "$ENV{YOKE_POCLD}" CACHE FILEPATH "PoCL's server, for the tests of remote devices")
+set(YOKE_POCLD "" CACHE FILEPATH "PoCL's server, for the tests of remote devices")
 
 add_executable(remote_tests remote_test.cpp server.cpp)
 target_link_libraries(remote_tests PRIVATE yoke yoke_catch fmt::fmt Threads::Threads)
