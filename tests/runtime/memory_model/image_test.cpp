@@ -151,6 +151,20 @@ TEST_CASE("kernels see the channels of the common formats") {
   });
 }
 
+TEST_CASE("a device that lacks a format sits the launch out") {
+  // PoCL has no luminance images; GPUs and Oclgrind do.
+  const std::optional<rigs::Rig> rig = rigs::with_gpu() ? rigs::with_gpu() : rigs::with_oclgrind();
+  if (!rig) return;
+  yoke::Runtime& runtime = runtime_of(*rig);
+  const auto image =
+      runtime.image<std::uint16_t>({kWidth, kHeight}, {Channels::luminance, ChannelType::float16});
+  yoke::fill(image.pixels(), 0x3e00);  // 1.5
+  Floats seen(4 * kPixels);
+  const auto done = runtime.build(kImageKernels).kernel("decode").launch(kPlane, image, 0, seen);
+  CHECK_THAT(done.report().devices[0].note, mentions("format"));
+  CHECK(std::ranges::count(seen, 1.5F) == 3 * kPixels);
+}
+
 TEST_CASE("1-D and 3-D images and image arrays split") {
   on_every_rig([](yoke::Runtime& runtime) {
     const yoke::Program program = runtime.build(kDimensionKernels);
