@@ -1,8 +1,8 @@
 // Deals out a launch by finish time, from paces that are corrected after every piece.
 //
-// Where data stays on the devices, each has a home range, and neighbours work towards each other
-// so that halos are needed last and a correction moves only the border. Otherwise all take from
-// one front, and so meet the same stretch of uneven work at the same time.
+// Where data stays on the devices or the launch is short, each has a home range, and neighbours
+// work towards each other so that halos are needed last and a correction moves only the border.
+// Otherwise all take from one front, and so meet the same stretch of uneven work at the same time.
 #include <cmath>
 #include <deque>
 
@@ -74,7 +74,8 @@ class Adaptive : public Policy {
         unplanned_(plan.probes == plan.team),
         members_(job.devices.size()),
         left_(job.slabs) {
-    const bool homes = job.data_stays && !unplanned_;
+    const bool is_short = plan.probes == 0 && plan.estimate < 2 * kEfficient * job.handoff;
+    const bool homes = (job.data_stays || is_short) && !unplanned_;
     if (!homes) front_.span = {0, job.slabs};
     const auto slabs = static_cast<double>(job.slabs);
     Slabs given = 0;
@@ -229,7 +230,9 @@ class Adaptive : public Policy {
     const double share = 1 / own.rate / speed;
     paces[device] = {};
     const Seconds without = finish_together(paces, left);
-    if (share < (unplanned_ ? 3 : 1) * kLeastShare && member.well_measured && member.home.span.empty()) return 0;
+    if (share < (unplanned_ ? 3 : 1) * job_.among_many(kLeastShare) && member.well_measured &&
+        member.home.span.empty())
+      return 0;
 
     // The less a device adds, the more a misjudged piece of its would delay the others.
     double size = fair * (0.15 + 0.3 * share);
@@ -239,7 +242,8 @@ class Adaptive : public Policy {
                       std::min(member.least_share, share) * static_cast<double>(job_.slabs) / 32);
     if (member.finished == 0) size /= 2;
     if (member.started()) size = std::min(size, 4.0 * static_cast<double>(member.last_size));
-    const double efficient = std::max((share > 0.25 ? 4 : 1) * cost.width, kEfficient * cost.piece / own.rate);
+    const double efficient =
+        std::max((share > 0.25 ? 4 : 1) * cost.width, kEfficient * cost.piece / own.rate);
     size =
         std::max(size, unplanned_ ? std::min(efficient, 8.0 * static_cast<double>(member.last_size))
                                   : efficient);

@@ -82,6 +82,7 @@ void Experience::learn_profile(const Job& job, const PerDevice<Usage>& usage) {
 void Experience::learn_rates(const Job& job, const PerDevice<Usage>& usage) {
   // A larger change than this means that the arguments changed the work, on every device.
   constexpr double kJump = 3;
+  constexpr double kHope = 8;
 
   rates.resize(job.devices.size());
   const PerDevice<Sum> sums = sums_of(job, profile, usage);
@@ -92,7 +93,10 @@ void Experience::learn_rates(const Job& job, const PerDevice<Usage>& usage) {
   if (sums[busiest].paid > 0 && rates[busiest].compute > 0) {
     const double change = sample(busiest) / rates[busiest].compute;
     const Seconds kernel = sums[busiest].kernel;
-    const bool matters = std::max(kernel, kernel / change) > 4 * job.devices[busiest].latency;
+    // A kernel that hides behind its transfers is timed too roughly to tell.
+    const bool matters = rates[busiest].sure &&
+                         std::max(kernel, kernel / change) >
+                             std::max(4 * job.devices[busiest].latency, usage[busiest].finish / 2);
     if (matters && (change > kJump || change < 1 / kJump)) {
       for (KernelRate& rate : rates) rate.compute *= change;
       outcomes.clear();
@@ -100,8 +104,15 @@ void Experience::learn_rates(const Job& job, const PerDevice<Usage>& usage) {
   }
   for (std::size_t d = 0; d < usage.size(); ++d) {
     if (sums[d].paid == 0) continue;
-    const Seconds old = rates[d].compute;
-    rates[d] = {old > 0 && sample(d) > old / kJump ? (old + sample(d)) / 2 : sample(d), spent};
+    const KernelRate old = rates[d];
+    const Seconds overhead = job.devices[d].latency * static_cast<double>(usage[d].pieces.size());
+    if (sums[d].kernel < 4 * overhead && sums[d].slabs < static_cast<double>(job.slabs) / 4) {
+      // Such a time is mostly overhead, and only a limit. Hope earns the device a larger piece.
+      rates[d] = {old.sure ? std::min(old.compute, sample(d)) : sample(d) / kHope, spent, old.sure};
+    } else {
+      const bool similar = old.sure && sample(d) > old.compute / kJump;
+      rates[d] = {similar ? (old.compute + sample(d)) / 2 : sample(d), spent, true};
+    }
   }
 }
 
@@ -119,6 +130,8 @@ void Experience::learn_outcome(const Job& job, Team team, const PerDevice<Usage>
   const bool stale = spent - outcome.tried_at > 8 * duration;
   const Seconds total = duration / job.items;
   outcome.total = stale ? total : blend(outcome.total, total);
+  // After a long rest, caches are cold and threads asleep, so one launch settles nothing.
+  if (stale) outcome.trials = 0;
   outcome.rates.resize(usage.size());
   outcome.shares.resize(usage.size());
   for (std::size_t d = 0; d < usage.size(); ++d) {

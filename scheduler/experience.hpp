@@ -22,6 +22,8 @@ struct KernelRate {
   /// Per work-item; 0 until measured.
   Seconds compute = 0;
   Seconds sampled_at = 0;
+  /// Whether it comes from a piece that was long enough to tell.
+  bool sure = false;
 };
 
 struct Experience {

@@ -71,6 +71,11 @@ struct Job {
   Seconds handoff = 0;
   PerDevice<DeviceCost> devices;
   Profile profile{};
+
+  /// `share` as a threshold among these devices: many small ones add up.
+  double among_many(double share) const {
+    return share * std::min(16 / static_cast<double>(devices.size()), 1.0);
+  }
 };
 
 /// What one device did in a launch.

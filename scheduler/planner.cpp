@@ -57,6 +57,7 @@ class Planner {
     for (std::size_t d = 0; d < count(); ++d) {
       if (!has(ready_, d)) continue;
       Plan alone = plan_alone(job_, d);
+      alone.estimate += job_.devices[d].compile;
       if (alone.estimate < best.estimate) best = std::move(alone);
     }
     best.why = Plan::Why::unmeasured;
@@ -94,10 +95,13 @@ class Planner {
     return retrial;
   }
 
-  /// Whether a close runner-up has waited long enough to be given another launch.
+  /// What the first launch in a new way may lose to threads that were asleep.
+  Seconds cold_start() const { return 10 * job_.handoff; }
+
+  /// Whether a runner-up has waited long enough to be given another launch.
   bool due(const Outcome& outcome, Seconds estimate, Seconds best) const {
-    const Seconds loss = std::max(estimate - best, 0.1 * best);
-    return !job_.data_stays && estimate < 1.5 * best &&
+    const Seconds loss = std::max(estimate - best, 0.1 * best) + cold_start();
+    return !job_.data_stays && estimate < 3 * best &&
            loss < kTrialBudget * (experience_.spent - outcome.tried_at);
   }
 
@@ -110,7 +114,8 @@ class Planner {
     }
     const Seconds finish = finish_together(paces, slabs_);
     for (std::size_t d = 0; d < count(); ++d) {
-      if (paces[d].slabs_by(finish) < std::max(kLeastShare * slabs_, 0.75)) team &= ~only(d);
+      if (paces[d].slabs_by(finish) < std::max(job_.among_many(kLeastShare) * slabs_, 0.75))
+        team &= ~only(d);
     }
     return team;
   }
@@ -147,7 +152,8 @@ class Planner {
       return crowded ? 0.65 * modelled : modelled;
     }
     const Seconds measured = outcome->total * job_.items;
-    if (outcome->trials == 1) return std::clamp(modelled, 0.6 * measured, 0.9 * measured);
+    if (outcome->trials == 1)
+      return std::clamp(modelled, 0.6 * (measured - cold_start()), 0.9 * measured);
     if (outcome->trials == 2) return std::clamp(modelled, 0.85 * measured, measured);
     return measured;
   }
@@ -200,6 +206,8 @@ class Planner {
       return;
     }
     if (cost.late || plan.why == Plan::Why::trial || plan.probes != 0) return;
+    // However fast its kernel may have become, it would lose.
+    if (hopeful.fixed + (cost.upload + cost.download) * slabs_ > 0.9 * plan.estimate) return;
     const Seconds delay = fearful.time(slabs_) - plan.estimate;
     const bool promising = untried && hopeful.time(slabs_) < 0.9 * plan.estimate;
     if (promising ? delay <= daring : std::max(delay, plan.estimate) <= budget) {
@@ -220,6 +228,16 @@ class Planner {
 
 Plan plan_launch(const Job& job, const Experience& experience) {
   return Planner(job, experience).plan();
+}
+
+void chain(Job& job) {
+  Seconds round_trip = 0;
+  for (DeviceCost& cost : job.devices) {
+    if (cost.usable) round_trip = std::max(round_trip, cost.latency);
+    cost.latency = std::min(cost.latency, cost.piece);
+  }
+  job.handoff += round_trip;
+  job.situation |= 1U << 31;
 }
 
 Plan plan_alone(const Job& job, std::size_t device) {

@@ -9,6 +9,10 @@ namespace yoke::scheduler {
 /// device is usable and not late.
 Plan plan_launch(const Job& job, const Experience& experience);
 
+/// Recasts a job as one of a chain. On one device the next is enqueued while this one runs, so only
+/// a team pays for a round trip.
+void chain(Job& job);
+
 /// The plan that gives everything to one device.
 Plan plan_alone(const Job& job, std::size_t device);
 

@@ -5,7 +5,7 @@
 
 namespace yoke::scheduler {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, total, rates, shares, trials, tried_at)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRate, compute, sampled_at)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRate, compute, sampled_at, sure)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Profile, weights)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Experience, rates, profile, outcomes, spent)
 }  // namespace yoke::scheduler

@@ -1,0 +1,168 @@
+#include <bit>
+#include <numeric>
+
+#include "scheduler/planner.hpp"
+#include "tests/scheduler/machines.hpp"
+#include "tests/support/catch.hpp"
+
+namespace adaptive_test {
+
+using namespace machines;
+
+constexpr Slabs kSlabs = 1 << 16;
+
+Simulator warmed(Scenario scenario, unsigned seed = 0) {
+  Simulator simulator(std::move(scenario), seed);
+  for (int i = 0; i < 7; ++i) simulator.launch();
+  return simulator;
+}
+
+double share(const Simulated& launch, std::size_t device) {
+  return static_cast<double>(launch.usage[device].slabs()) / kSlabs;
+}
+
+/// The experience of a kernel whose rates are those of `job`.
+Experience knowing(const Job& job) {
+  Experience experience;
+  for (const DeviceCost& cost : job.devices)
+    experience.rates.push_back({cost.compute * static_cast<double>(job.slabs) / job.items, 0});
+  return experience;
+}
+
+TEST_CASE("shares follow speed") {
+  Simulator simulator = warmed(scenario(kSlabs, {device(0.3, kSlabs), device(0.1, kSlabs)}));
+  const Simulated launch = simulator.launch();
+  CHECK(std::abs(share(launch, 0) - 0.25) < 0.01);
+  CHECK(launch.duration < 1.02 * simulator.clairvoyant());
+}
+
+TEST_CASE("transfers count: a fast device behind a slow link gets less") {
+  Simulator simulator = warmed(scenario(kSlabs, {device(0.1, kSlabs), linked(0.001, 0.3, kSlabs)}));
+  CHECK(std::abs(share(simulator.launch(), 1) - 0.25) < 0.02);
+}
+
+TEST_CASE("a device that is 800 times slower is left out, and tried again rarely") {
+  Simulator simulator = warmed(scenario(kSlabs, {device(16, kSlabs), device(0.02, kSlabs)}));
+  int trials = 0;
+  Seconds total = 0;
+  for (int i = 0; i < 1000; ++i) {
+    const Simulated launch = simulator.launch();
+    trials += has(launch.plan.team, 0);
+    total += launch.duration;
+  }
+  CHECK(trials > 0);
+  CHECK(trials < 100);
+  CHECK(total < 1.01 * 1000 * simulator.best_alone());
+}
+
+TEST_CASE("a device that has become fast is found again") {
+  Simulator simulator = warmed(scenario(kSlabs, {device(16, kSlabs), device(0.02, kSlabs)}));
+  simulator.scenario.job.devices[0].compute = simulator.scenario.job.devices[1].compute;
+  for (int i = 0; i < 100; ++i) simulator.launch();
+  CHECK(share(simulator.launch(), 0) > 0.4);
+}
+
+TEST_CASE("a device that slows down is corrected within the launch") {
+  Simulator simulator = warmed(scenario(kSlabs, {device(1, kSlabs), device(1, kSlabs)}));
+  simulator.scenario.slowdowns = {{1, 0.05, 3}};
+  const Simulated launch = simulator.launch();
+  // The best is 0.725, and keeping the shares takes 1.4.
+  CHECK(launch.duration < 0.8);
+  CHECK(share(launch, 1) < 0.33);
+}
+
+TEST_CASE("uneven work is balanced in the first launch") {
+  Scenario uneven = scenario(kSlabs, {device(1, kSlabs), device(2, kSlabs)});
+  uneven.weights = {1, 1, 1, 1, 1, 30, 30, 1};
+  Simulator simulator(uneven, 0);
+  CHECK(simulator.launch().duration < 1.1 * simulator.clairvoyant());
+}
+
+TEST_CASE("arguments that change the work are corrected within the launch") {
+  Simulator simulator = warmed(scenario(kSlabs, {device(0.1, kSlabs), linked(0.01, 0.1, kSlabs)}));
+  for (DeviceCost& cost : simulator.scenario.job.devices) cost.compute *= 10;
+  CHECK(simulator.launch().duration < 1.3 * simulator.best_alone());
+  CHECK(simulator.launch().duration < 1.05 * simulator.clairvoyant());
+}
+
+TEST_CASE("a small launch stays in one piece on the device that answers first") {
+  Simulator simulator = warmed(scenario(16, {device(4e-6, 16), linked(1e-6, 20e-6, 16)}));
+  const Simulated launch = simulator.launch();
+  CHECK(launch.pieces[0] == std::vector<Span>{{0, 16}});
+}
+
+TEST_CASE("work that is queued ahead counts") {
+  Job job = scenario(1, {device(0.010, 1), device(0.015, 1)}).job;
+  CHECK(plan_launch(job, knowing(job)).team == only(0));
+  job.devices[0].busy = 0.010;
+  CHECK(plan_launch(job, knowing(job)).team == only(1));
+}
+
+TEST_CASE("data moves to a faster device only if enough launches follow") {
+  Job job = scenario(1, {device(0.002, 1), device(0.001, 1)}).job;
+  job.data_stays = true;
+  job.devices[0].held = 1;
+  job.devices[1].move = 0.1;
+  job.devices[1].horizon = 10;
+  CHECK(plan_launch(job, knowing(job)).team == only(0));
+  job.devices[1].horizon = 1000;
+  CHECK(plan_launch(job, knowing(job)).team == only(1));
+}
+
+TEST_CASE("a chain goes to the device whose queue is quickest, and no trial breaks it") {
+  Job job = scenario(1, {device(1e-6, 1), device(1e-6, 1)}).job;
+  job.devices[0].latency = job.devices[0].piece = 40e-6;
+  job.devices[1].latency = 60e-6;
+  Experience experience = knowing(job);
+  CHECK(plan_launch(job, experience).team == only(0));
+  chain(job);
+  experience.spent = 1000;
+  CHECK(plan_launch(job, experience).team == only(1));
+}
+
+TEST_CASE("nobody counts on a device that is still building") {
+  Job job = scenario(kSlabs, {device(0.1, kSlabs), device(0.01, kSlabs)}).job;
+  job.devices[1].late = true;
+  const Plan plan = plan_launch(job, knowing(job));
+  CHECK(plan.shares[0] == kSlabs);
+}
+
+TEST_CASE("over 1,000 machines, it is near a clairvoyant schedule and no slower than one device") {
+  std::vector<double> efficiency;
+  std::vector<double> against_best;
+  for (unsigned seed = 0; seed < 1000; ++seed) {
+    Simulator simulator = warmed(random_scenario(seed), seed);
+    const Seconds time = simulator.launch().duration;
+    efficiency.push_back(simulator.clairvoyant() / time);
+    against_best.push_back(time / simulator.best_alone());
+  }
+  std::ranges::sort(against_best);
+  CHECK(std::reduce(efficiency.begin(), efficiency.end()) / 1000 >= 0.95);
+  CHECK(against_best[989] <= 1.05);
+  CHECK(against_best.back() <= 1.25);
+}
+
+/// The speed-up over one machine alone of `nodes` like it, all behind its one 10 Gbit/s link, on a
+/// map of 1 GiB each way that takes `alone`.
+double speed_up(std::size_t nodes, Seconds alone) {
+  PerDevice<DeviceCost> devices{device(alone, kSlabs)};
+  DeviceCost remote = linked(alone, 0x1p30 / 1.25e9 * static_cast<double>(nodes - 1), kSlabs);
+  remote.latency = 500e-6;
+  remote.piece = 100e-6;
+  devices.resize(nodes, remote);
+  return alone / warmed(scenario(kSlabs, devices)).launch().duration;
+}
+
+TEST_CASE("other machines pay until the link is full") {
+  for (const Seconds alone : {0.1, 1.0, 10.0, 100.0}) {
+    for (const std::size_t nodes : {2, 4, 8, 16, 32, 64}) {
+      const double gain = speed_up(nodes, alone);
+      const double limit = std::min(static_cast<double>(nodes), 1 + alone / (0x1p30 / 1.25e9));
+      CAPTURE(alone, nodes, gain, limit);
+      CHECK(gain >= 0.99);
+      CHECK(gain >= 0.8 * limit);
+    }
+  }
+}
+
+}  // namespace adaptive_test
