@@ -30,15 +30,21 @@ void keep_best_of_each(std::vector<Row>& rows) {
   });
 }
 
-void race_scheduler(const Settings& settings, const Job& job, const char* scheduler,
-                    Result& result) {
+std::string name_of(const StarpuSetup& setup, bool locked) {
+  return fmt::format("starpu/{}/{}", locked ? "locked" : "shipped",
+                     setup.uses_cpu ? setup.scheduler : "gpu-only");
+}
+
+void race_setup(const Settings& settings, const Job& job, const StarpuSetup& setup,
+                Result& result) {
+  if (!settings.wants(name_of(setup, true)) && !settings.wants(name_of(setup, false))) return;
   progress(result, "starting StarPU");
-  const StarpuSession session(job, scheduler, settings.scratch);
+  const StarpuSession session(job, setup, settings.scratch);
   std::deque<HostArrays> memories;
   std::vector<std::shared_ptr<void>> locks;
   Race race(settings, result);
   for (const bool locked : {true, false}) {
-    const std::string name = fmt::format("starpu/{}/{}", locked ? "locked" : "shipped", scheduler);
+    const std::string name = name_of(setup, locked);
     if (!settings.wants(name)) continue;
     const HostArrays& host = memories.emplace_back(job, locked ? allocate_pages : allocate_starpu);
     if (locked) locks = session.page_lock(host);
@@ -53,8 +59,14 @@ void race_scheduler(const Settings& settings, const Job& job, const char* schedu
 }  // namespace
 
 void race_starpu(const Settings& settings, const Job& job, Result& result) {
-  for (const char* scheduler : {"dmda", "lws"}) {
-    attempt(result, "starpu", [&] { race_scheduler(settings, job, scheduler, result); });
+  std::vector<StarpuSetup> setups{{"dmda"}, {"lws"}};
+  // On uneven work both schedulers can give the CPU far too much.
+  const auto is_gpu = [](const PlainDevice& device) {
+    return device.info.type == yoke::DeviceType::gpu;
+  };
+  if (std::ranges::any_of(plain_devices(), is_gpu)) setups.push_back({"dmda", false});
+  for (const StarpuSetup& setup : setups) {
+    attempt(result, "starpu", [&] { race_setup(settings, job, setup, result); });
   }
 }
 

@@ -9,11 +9,12 @@
 namespace samples::bench {
 
 struct StarpuSession::State {
-  State(const Job& whole, const char* scheduler)
+  State(const Job& whole, const StarpuSetup& setup)
       : job(whole), name(fmt::format("{}-{}", job.kernel, job.bytes())) {
     starpu_conf configuration{};
     starpu_conf_init(&configuration);
-    configuration.sched_policy_name = scheduler;
+    configuration.sched_policy_name = setup.scheduler;
+    if (!setup.uses_cpu) configuration.ncpus = 0;
     configuration.catch_signals = 0;
     if (starpu_init(&configuration) != 0) throw std::runtime_error("StarPU did not start");
   }
@@ -194,10 +195,10 @@ std::shared_ptr<void> allocate_starpu(std::size_t bytes) {
   return {memory, starpu_free};
 }
 
-StarpuSession::StarpuSession(const Job& job, const char* scheduler, const std::string& home) {
+StarpuSession::StarpuSession(const Job& job, const StarpuSetup& setup, const std::string& home) {
   setenv("STARPU_HOME", home.c_str(), 0);
   setenv("STARPU_SILENT", "1", 0);
-  state_ = std::make_unique<State>(job, scheduler);
+  state_ = std::make_unique<State>(job, setup);
 
   const std::string source =
       std::string(job.source) + (job.part_kernel ? job.part_kernel->source : "");

@@ -9,12 +9,17 @@ namespace samples::bench {
 /// Memory from starpu_malloc, which needs a running StarpuSession.
 std::shared_ptr<void> allocate_starpu(std::size_t bytes);
 
-/// StarPU, started under one scheduler for one job. Its workers spin while it lives, so nothing
+struct StarpuSetup {
+  const char* scheduler;
+  bool uses_cpu = true;
+};
+
+/// StarPU, started in one way for one job. Its workers spin while it lives, so nothing
 /// else is timed meanwhile. It outlives its contenders.
 class StarpuSession {
  public:
   /// StarPU keeps its calibration in `home`, unless STARPU_HOME says otherwise.
-  StarpuSession(const Job& job, const char* scheduler, const std::string& home);
+  StarpuSession(const Job& job, const StarpuSetup& setup, const std::string& home);
   StarpuSession(const StarpuSession&) = delete;
   StarpuSession& operator=(const StarpuSession&) = delete;
   ~StarpuSession();
