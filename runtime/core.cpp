@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <set>
+#include <map>
 #include <yoke/program.hpp>
 
 #include "runtime/devices/selection.hpp"
@@ -14,8 +14,10 @@ namespace {
 
 /// Never destroyed, since runtimes may be in static variables.
 struct OpenCores {
-  std::mutex mutex;  // guards `cores`
-  std::set<Core*> cores;
+  std::mutex mutex;  // guards `cores` and `closing`
+  std::map<Core*, std::weak_ptr<Core>> cores;
+  unsigned closing = 0;
+  std::condition_variable closed;
   pid_t process = getpid();
 };
 
@@ -70,16 +72,19 @@ std::shared_ptr<Core> Core::open(const Options& options,
     {
       const std::lock_guard lock(open_cores().mutex);
       open_cores().cores.erase(core);
+      ++open_cores().closing;
     }
-    if (on_runtime_thread) {
-      std::thread([core] { delete core; }).detach();
-    } else {
+    const auto destroy = [core] {
       delete core;
-    }
+      const std::lock_guard lock(open_cores().mutex);
+      --open_cores().closing;
+      open_cores().closed.notify_all();
+    };
+    on_runtime_thread ? std::thread(destroy).detach() : destroy();
   };
   std::shared_ptr<Core> core(new Core(options, platforms), close);
   const std::lock_guard lock(open_cores().mutex);
-  open_cores().cores.insert(core.get());
+  open_cores().cores.emplace(core.get(), core);
 
   // Drivers' threads crash if they outlive the static objects of their compilers. Those are made
   // late and so go early, before any atexit handler, but after the exiting thread's own objects.
@@ -95,11 +100,20 @@ std::shared_ptr<Core> Core::open(const Options& options,
 
 void Core::leave_process() {
   if (open_cores().process != getpid() || on_runtime_thread) return;
-  const std::lock_guard lock(open_cores().mutex);
-  for (Core* core : open_cores().cores) {
-    core->settle();
-    core->wait_for_builds();
+  std::unique_lock lock(open_cores().mutex);
+  const auto cores = open_cores().cores;
+  lock.unlock();
+  for (const auto& entry : cores) {
+    if (const std::shared_ptr<Core> core = entry.second.lock()) {
+      core->settle();
+      core->wait_for_builds();
+    }
   }
+  lock.lock();
+  open_cores().closed.wait(lock, [] {
+    const auto is_closing = [](const auto& entry) { return entry.second.expired(); };
+    return open_cores().closing == 0 && std::ranges::none_of(open_cores().cores, is_closing);
+  });
 }
 
 void Core::settle() noexcept {

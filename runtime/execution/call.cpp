@@ -71,12 +71,19 @@ class Binder {
       for (++last; last != ranges_.end() && std::less()(last->begin, end); ++last) {
         end = std::max(end, last->end, std::less());
       }
+      // The allocation starts a little earlier if that keeps its strictest pointer aligned.
+      const auto alignment = [&](const Range& range) -> Bytes {
+        return kernel_.parameters()[range.argument].alignment;
+      };
+      const Range& strictest = *std::ranges::max_element(first, last, {}, alignment);
+      std::byte* begin =
+          first->begin - ((first->begin - strictest.begin) & (alignment(strictest) - 1));
       for (auto range = first; range != last; ++range) {
         call_.arguments[range->argument] = {static_cast<int>(call_.memories.size()),
-                                            range->begin - first->begin, range->end - range->begin};
+                                            range->begin - begin, range->end - range->begin};
       }
       call_.memories.push_back(
-          {std::make_shared<Allocation>(core_.memories, first->begin, end - first->begin), true});
+          {std::make_shared<Allocation>(core_.memories, begin, end - begin), true});
     }
   }
 

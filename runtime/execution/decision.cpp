@@ -12,8 +12,9 @@ using scheduler::only;
 using scheduler::Plan;
 using Policy = scheduler::PolicyChoice::Kind;
 
-/// A launch this short would notice the cost of an event, and of being planned.
+/// A short launch would notice the cost of being planned, and a medium one that of being timed.
 constexpr Seconds kShort = 120e-6;
+constexpr Seconds kMedium = 2e-3;
 /// The most that a launch may keep the submitting thread copying.
 constexpr Seconds kMostCopying = 200e-6;
 
@@ -36,6 +37,23 @@ std::string objections(const Request& request, const Costing* costing) {
     std::string why = request.shape->objection(*device, request.kernel());
     if (why.empty() && costing) why = costing->sitings[d].objection;
     text += fmt::format("\n  {}: {}", device->name(), why.empty() ? "it has failed" : why);
+  }
+  return text;
+}
+
+std::string describe(const Request& request, const Decision& decision) {
+  constexpr std::array kWhy{"asked", "only device", "alone", "together", "unmeasured", "trial"};
+  const Plan& plan = decision.plan;
+  const auto slabs = static_cast<double>(decision.job.slabs);
+  std::string text = fmt::format(
+      "{}: {}, team {:b}, probes {:b}, {:.1f} us", request.kernel().name(),
+      kWhy.at(static_cast<std::size_t>(plan.why)), plan.team, plan.probes, 1e6 * plan.estimate);
+  for (const scheduler::DeviceCost& cost : decision.job.devices) {
+    text +=
+        fmt::format("; latency {:.1f}, up {:.1f}, kernel {:.1f}, down {:.1f}, move {:.1f}/{:.0f}",
+                    1e6 * cost.latency, 1e6 * (cost.setup + slabs * cost.upload),
+                    1e6 * slabs * cost.compute, 1e6 * slabs * cost.download,
+                    1e6 * (cost.move_setup + (slabs - cost.held) * cost.move), cost.horizon);
   }
   return text;
 }
@@ -79,6 +97,7 @@ class Decider {
       if (!circumstances_.following) job.devices[d].busy = request_.core.stations[d]->busy();
       if (job.devices[d].usable) fitting |= only(d);
     }
+    if (circumstances_.chained) scheduler::chain(job);
     if (!layout.verdict && fitting != (team | late_)) return std::nullopt;
     if ((fitting & team) == 0) {
       if (!layout.verdict) return std::nullopt;
@@ -140,8 +159,12 @@ class Decider {
     const unsigned granted = repeatable && streak >= 3 ? 1U << std::min(streak, 7U) : 0;
     routine = {choice_.devices, choice_.policy.kind, device, decision.plan.why, streak, granted,
                granted};
-    decision.timed = !is_short || decision.repeated >= 128 ||
-                     decision.plan.why == Plan::Why::trial || ++shape.decisions % 64 == 1;
+    // A launch that is waited for shows its time anyway, so only its kernel's share needs events.
+    const bool seldom =
+        is_short || (cost.known() && !circumstances_.chained && decision.plan.estimate < kMedium);
+    decision.brief = is_short;
+    decision.timed = !seldom || streak == 0 || decision.repeated >= 128 ||
+                     decision.plan.why == Plan::Why::trial || ++shape.decisions % 32 == 0;
   }
 
   const Request& request_;
@@ -155,7 +178,9 @@ class Decider {
 }  // namespace
 
 Decision decide(const Request& request, const Circumstances& circumstances) {
-  return Decider(request, circumstances).decide();
+  Decision decision = Decider(request, circumstances).decide();
+  if (request.core.settings.log == "trace") request.core.log.debug(describe(request, decision));
+  return decision;
 }
 
 std::optional<Shape::Routine> repeat_decision(const Request& request) {
@@ -194,6 +219,15 @@ void learn(const Request& request, const Decision& decision,
       .learn(decision.job, decision.plan, usage, typical && !decision.uncertain ? duration : 0,
              1 + decision.repeated);
   history.changed = true;
+  if (request.core.settings.log != "trace") return;
+  std::string text = fmt::format("{}: took {:.1f} us", request.kernel().name(), 1e6 * duration);
+  for (const scheduler::Usage& used : usage) {
+    Seconds kernel = 0;
+    for (const scheduler::Usage::Piece& piece : used.pieces) kernel += piece.kernel;
+    text += fmt::format("; {} slabs in {} pieces, kernel {:.1f}, done at {:.1f}", used.slabs(),
+                        used.pieces.size(), 1e6 * kernel, 1e6 * used.finish);
+  }
+  request.core.log.debug(text);
 }
 
 void await_devices(const Request& request) {

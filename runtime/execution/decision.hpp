@@ -13,6 +13,7 @@ struct Decision : Costing {
   bool direct = false;
   /// Whether it is long or rare enough to pay for the events that time it.
   bool timed = true;
+  bool brief = false;
   /// Launches that repeated the decision before, without being looked at.
   unsigned repeated = 0;
 
@@ -24,6 +25,8 @@ struct Circumstances {
   Team excluded = 0;
   /// Whether the work that it waits for is still in a device's queue.
   bool following = false;
+  /// Whether that was ever so. Such a launch costs its turn in a queue, not a round trip.
+  bool chained = false;
   /// Whether it has to go through the feeders, and whether one device has to take it in one piece.
   bool in_pieces = false;
   bool whole = false;

@@ -5,14 +5,14 @@
 namespace yoke::core {
 namespace {
 
-/// How far the landing of flights may lag behind.
-constexpr std::uint64_t kLag = 256;
+/// How many flights that nobody waits for lie between two milestones.
+constexpr std::uint64_t kStride = 128;
 constexpr std::chrono::milliseconds kPatience(250);
 
 }  // namespace
 
 Lane::Lane(const Device& device, Link& link)
-    : device_(device), link_(link), thread_([this] { serve(); }) {}
+    : device_(device), link_(link), queue_(device.compute()), thread_([this] { serve(); }) {}
 
 void Lane::stop() {
   {
@@ -23,28 +23,62 @@ void Lane::stop() {
   thread_ = {};
 }
 
-void Lane::fence() {
+cl_command_queue Lane::prepare(bool timed, bool brief) {
+  cl_command_queue wanted = timed || device_.in_place() ? device_.compute() : device_.upload();
+  if (idle()) return queue_ = wanted;
+  const bool must_change = timed && queue_ != wanted;
   std::unique_lock lock(mutex_);
-  if (flights_.empty() || flights_.back()->has_events || flights_.back()->fence) return;
-  const std::shared_ptr<Flight> last = flights_.back();
+  const std::shared_ptr<Flight> last = flights_.empty() ? nullptr : flights_.back();
+  const bool hidden = last && !last->has_events && !last->fence && !(brief && last->brief);
   lock.unlock();
-  // Without the marker, a wait only takes longer.
-  attempt([&] {
-    cl::Event marker = cl::marker(device_.compute());
-    lock.lock();
-    if (!flights_.empty()) last->fence = std::move(marker);
+  if (!hidden && !must_change) return queue_;
+  cl::Event marker;
+  const std::exception_ptr error = attempt([&] {
+    marker = cl::marker(queue_);
+    if (!must_change) return;
+    cl_event raw = marker.get();
+    YOKE_CL(clFlush, queue_.load());
+    YOKE_CL(clEnqueueBarrierWithWaitList, wanted, 1, &raw, nullptr);
   });
+  // Otherwise, without the marker, a wait only takes longer.
+  if (error && must_change) attempt([&] { device_.await([&] { cl::finish(queue_); }); });
+  lock.lock();
+  if (hidden && !flights_.empty()) last->fence = std::move(marker);
+  if (must_change) queue_ = wanted;
+  return queue_;
 }
 
 Ticket Lane::push(std::shared_ptr<Flight> flight) {
-  const std::lock_guard lock(mutex_);
-  flights_.push_back(std::move(flight));
-  const std::uint64_t ticket = ++pushed_;
-  if (flights_.size() >= kLag + kLag / 2 && ticket - std::min(wanted_, ticket) >= kLag + kLag / 2) {
-    wanted_ = ticket - kLag / 2;
-    requested_.notify();
+  cl::Event milestone;
+  if (pushed_ % kStride == 0 && pushed_ - landed_ >= kStride / 2) {
+    attempt([&] {
+      milestone = cl::marker(queue_);
+      YOKE_CL(clFlush, queue_.load());
+    });
   }
+  const std::lock_guard lock(mutex_);
+  const std::uint64_t ticket = ++pushed_;
+  if (milestone) {
+    if (!flight->fence) flight->fence = milestone;
+    milestones_.emplace_back(ticket, std::move(milestone));
+    behind_.store(true, std::memory_order_relaxed);
+  }
+  flights_.push_back(std::move(flight));
   return {this, ticket};
+}
+
+void Lane::catch_up() {
+  if (!behind_.load(std::memory_order_relaxed)) return;
+  behind_ = false;
+  std::uint64_t passed = 0;
+  for (std::unique_lock lock(mutex_); !milestones_.empty(); milestones_.pop_front()) {
+    const auto& [ticket, event] = milestones_.front();
+    bool over = true;
+    attempt([&] { over = cl::poll(event, {}); });
+    if (!over) break;
+    passed = ticket;
+  }
+  if (!landed(passed)) land_here(passed);
 }
 
 void Lane::request(std::uint64_t ticket) {
@@ -81,17 +115,19 @@ void Lane::serve() {
 /// Waits until the first flight, which has no events, is over, and as little beyond as it can.
 void Lane::cover(bool may_finish) {
   cl::Event fence;
+  cl_command_queue queue = nullptr;
   std::uint64_t last = landed_;
   {
     const std::lock_guard lock(mutex_);
     for (auto flight = flights_.begin(); flight != flights_.end() && !fence; ++flight, ++last) {
       fence = (*flight)->fence;
     }
+    queue = queue_;
   }
   device_.await([&] {
     // PoCL's clFinish also waits for what other threads enqueue meanwhile.
-    if (!fence && !may_finish) attempt([&] { fence = cl::marker(device_.compute()); });
-    fence ? cl::wait(fence) : cl::finish(device_.compute());
+    if (!fence && !may_finish) attempt([&] { fence = cl::marker(queue); });
+    fence ? cl::wait(fence) : cl::finish(queue);
   });
   covered_ = last;
 }
@@ -126,6 +162,7 @@ void Lane::land_next(bool may_finish) {
   await(*flight);
   lock.lock();
   flights_.pop_front();
+  if (!milestones_.empty() && milestones_.front().first <= landed_ + 1) milestones_.pop_front();
   const cl::Event fence = std::move(flight->fence);
   lock.unlock();
   flight->landed();

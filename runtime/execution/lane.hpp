@@ -36,9 +36,11 @@ class Flight {
   /// When somebody began to wait for it.
   Seconds awaited = 0;
 
-  /// Whether every command has an event. If not, all are in the compute queue, and `fence`, if
+  /// Whether every command has an event. If not, all are in the kernel's queue, and `fence`, if
   /// there is one, marks their end.
   bool has_events = true;
+  /// Whether it is too short to be worth a fence.
+  bool brief = false;
   cl::Event fence;
 };
 
@@ -52,9 +54,11 @@ class Lane {
 
   std::size_t device() const { return device_.slot; }
 
-  /// These two need the right to issue commands. Before a long flight, fence() makes sure that
-  /// the short ones ahead can be waited for without it.
-  void fence();
+  /// These three need the right to issue commands. prepare() returns the queue for the next
+  /// flight's kernel, and makes sure that only brief flights are ever waited for together.
+  cl_command_queue prepare(bool timed, bool brief);
+  /// Whether a brief flight should be flushed too, which costs NVIDIA a third of a launch.
+  bool flush_is_due() const { return idle() || pushed_ % 16 == 0; }
   Ticket push(std::shared_ptr<Flight> flight);
 
   bool landed(std::uint64_t ticket) const {
@@ -66,6 +70,9 @@ class Lane {
   void request_all() { request(pushed_); }
   /// Lands them on this thread, unless another is at it; that one is then asked to go on.
   void land_here(std::uint64_t ticket);
+  /// Now and then lands, on this thread, what has long been over. Another thread doing so would
+  /// fight the one that submits for every lock, the driver's too.
+  void catch_up();
 
  private:
   void serve();
@@ -75,6 +82,9 @@ class Lane {
 
   const Device& device_;
   Link& link_;
+  /// The queue of the last kernel. On one that keeps time, each small copy takes NVIDIA 9 us more,
+  /// so untimed work that finds the lane idle goes to the upload queue instead.
+  std::atomic<cl_command_queue> queue_;
 
   /// Held by the thread that is landing flights; guards `covered_`.
   std::mutex landing_;
@@ -86,6 +96,9 @@ class Lane {
   std::mutex mutex_;
   Signal requested_;
   std::deque<std::shared_ptr<Flight>> flights_;
+  /// Markers that show how far the device has got, and whether one is new.
+  std::deque<std::pair<std::uint64_t, cl::Event>> milestones_;
+  std::atomic<bool> behind_ = false;
   std::atomic<std::uint64_t> pushed_ = 0;
   std::uint64_t wanted_ = 0;
   bool stopping_ = false;

@@ -75,6 +75,9 @@ std::shared_ptr<Node> submit_launch(Core& core, std::shared_ptr<const KernelChoi
   auto launch = std::make_shared<Launch>(
       std::move(request), timed ? Launch::Purpose::timed : Launch::Purpose::ordinary);
   core.graph.submit(launch, {accesses.data(), accesses.size()}, options.after);
+  if (!on_runtime_thread) {
+    for (const auto& station : core.stations) station->lane.catch_up();
+  }
   return launch;
 }
 
@@ -92,6 +95,7 @@ void Launch::start() {
 
 bool Launch::follow(Lane& lane) {
   bool followed = false;
+  chained_ = true;
   // Whatever goes wrong here goes wrong again when the launch is started, and is reported then.
   if (request_.shape) attempt([&] { followed = run(&lane); });
   return followed;
@@ -108,8 +112,10 @@ bool Launch::run(Lane* behind) {
   }
   if (failed_ == 0) {
     started_ = now();
-    decision_ = std::make_unique<Decision>(decide(
-        request_, {.following = behind != nullptr, .whole = purpose_ == Purpose::reference}));
+    decision_ =
+        std::make_unique<Decision>(decide(request_, {.following = behind != nullptr,
+                                                     .chained = chained_,
+                                                     .whole = purpose_ == Purpose::reference}));
     const std::size_t device = decision_->first_device();
     const bool staged = decision_->sitings[device].staged();
     record_.why = decision_->plan.why;
@@ -129,16 +135,13 @@ void Launch::run_in_pieces() {
   if (failed_ != 0 || decision_->direct) {
     const bool whole = purpose_ == Purpose::reference;
     const std::exception_ptr stuck = attempt([&] {
-      decision_ = std::make_unique<Decision>(
-          decide(request_, {.excluded = failed_, .in_pieces = true, .whole = whole}));
+      decision_ = std::make_unique<Decision>(decide(
+          request_, {.excluded = failed_, .chained = chained_, .in_pieces = true, .whole = whole}));
     });
     if (stuck) std::rethrow_exception(failure_ ? failure_ : stuck);
     record_.why = decision_->plan.why;
   }
-  for (std::size_t d = 0; d < decision_->sitings.size(); ++d) {
-    if (!decision_->sitings[d].objection.empty())
-      record_.notes.emplace_back(d, decision_->sitings[d].objection);
-  }
+  note_objections();
   reserve_devices();
   const auto self = std::static_pointer_cast<Launch>(shared_from_this());
   if (!request_.core.settings.check || purpose_ == Purpose::reference ||
@@ -152,6 +155,18 @@ void Launch::run_in_pieces() {
     });
     if (error) self->finish(error);
   });
+}
+
+void Launch::note_objections() {
+  for (std::size_t d = 0; d < decision_->sitings.size(); ++d) {
+    if (!decision_->sitings[d].objection.empty())
+      record_.notes.emplace_back(d, decision_->sitings[d].objection);
+  }
+}
+
+bool Launch::has_spare(std::size_t device) const {
+  const Team others = request_.choice->devices & ~failed_ & ~only(device);
+  return request_.shape->able(request_.core.devices, request_.kernel(), others) != 0;
 }
 
 void Launch::reserve_devices() {
@@ -185,6 +200,7 @@ void Launch::deliver() {
   for (std::size_t m = 0; request_.shape && m < call.memories.size(); ++m) {
     if (call.memories[m].borrowed)
       request_.allocation(m).fetch(request_.use(m).whole.write, &fetched);
+    record_.unlocked |= call.memories[m].borrowed && !request_.allocation(m).locked();
   }
   record_.add_fetched(fetched);
   for (const Call::Reduction& reduction : call.reductions) {

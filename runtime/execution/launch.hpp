@@ -38,6 +38,8 @@ class Launch : public Node, private Flight {
   /// Notes a device's failure, so that it is left out of the rest of this launch, and in time of
   /// this kernel. Returns all that have failed.
   Team blame(std::size_t device, const std::exception_ptr& error);
+  /// Whether a device other than this one could still run the launch.
+  bool has_spare(std::size_t device) const;
   /// The last such failure, with the kernel's and the device's name.
   const std::exception_ptr& failure() const { return failure_; }
   /// Brings home what the caller waits for, or marks the results as lost, and completes the node.
@@ -50,12 +52,14 @@ class Launch : public Node, private Flight {
   bool run(Lane* behind);
   void run_in_pieces();
   void deliver();
+  void note_objections();
   void reserve_devices();
   void note_usual_place();
 
   bool run_direct(std::size_t device, bool staged, bool timed);
   bool issue_direct(std::size_t device, bool staged, bool timed);
   void landed() override;
+  bool repeatable() const;
   bool retry_elsewhere();
 
   Request request_;
@@ -63,7 +67,8 @@ class Launch : public Node, private Flight {
   Record record_;
   std::unique_ptr<Decision> decision_;
   std::unique_ptr<Check> check_;
-  Team failed_ = 0;
+  bool chained_ = false;
+  std::atomic<Team> failed_ = 0;
   std::exception_ptr failure_;
   /// The time that it added to its devices' backlogs.
   Seconds reserved_ = 0;

@@ -36,6 +36,7 @@ bool Launch::issue_direct(std::size_t device, bool staged, bool timed) {
   Fetched fetched(core.devices.size(), 0);
   PerMemory<bool> sent(memories, false);
   has_events = core.trace.on() && staged;
+  brief = !timed && (!decision_ || decision_->brief);
   bool has_room = true;
   Flight::error = attempt([&] {
     if (staged) {
@@ -45,8 +46,7 @@ bool Launch::issue_direct(std::size_t device, bool staged, bool timed) {
       if (!has_room) return;
       lease_.emplace(std::move(*lease));
     }
-    if (timed) station.lane.fence();
-    PieceIssuer issuer(request_, device, *this, fetched);
+    PieceIssuer issuer(request_, device, station.lane.prepare(timed, brief), *this, fetched);
     for (std::size_t m = 0; m < memories; ++m) {
       const Shape::Use& use = request_.use(m);
       if (!use.touched()) continue;
@@ -57,17 +57,18 @@ bool Launch::issue_direct(std::size_t device, bool staged, bool timed) {
         request_.allocation(m).wrote(kHost, use.whole.overwritten);
       }
     }
-    issuer.run(request_.shape->grid().whole(), false, timed);
-    // What cannot be sent now is fetched later.
-    attempt([&] {
+    issuer.run(request_.shape->grid().whole(), timed);
+    const std::exception_ptr unsent = attempt([&] {
       for (std::size_t m = 0; staged && m < memories; ++m) {
         if (request_.wanted(m) != scheduler::Habit::Wanted::yes) continue;
         request_.allocation(m).wrote(kHost, request_.use(m).whole.overwritten);
         issuer.send_home(m, request_.use(m).whole.write);
         sent[m] = true;
       }
-      issuer.flush();
+      if (!brief || downloads.bytes > 0 || station.lane.flush_is_due()) issuer.flush();
     });
+    // What cannot be sent now may be fetched later, but another device is the safer bet.
+    if (unsent && repeatable() && has_spare(device)) std::rethrow_exception(unsent);
   });
   record_.add_fetched(fetched);
   record_.tallies[device].bytes_in += uploads.bytes;
@@ -99,13 +100,14 @@ bool Launch::issue_direct(std::size_t device, bool staged, bool timed) {
 }
 
 /// A launch that needs nothing of what it writes can simply run again.
+bool Launch::repeatable() const {
+  return std::ranges::none_of(request_.shape->uses(), [](const Shape::Use& use) {
+    return use.need.intersects(use.whole.write);
+  });
+}
+
 bool Launch::retry_elsewhere() {
-  const auto repeatable = [](const Shape::Use& use) {
-    return !use.need.intersects(use.whole.write);
-  };
-  if (!std::ranges::all_of(request_.shape->uses(), repeatable) ||
-      !request_.core.graph.recall(*this))
-    return false;
+  if (!repeatable() || !request_.core.graph.recall(*this)) return false;
   lease_.reset();
   const std::exception_ptr stuck = attempt([&] { run_in_pieces(); });
   if (stuck) finish(stuck);
@@ -133,10 +135,11 @@ void Launch::landed() {
       ended = std::max(kernels.back().times().end, began);
     });
     if (seen && downloads.bytes > 0) ended = end;
-    record_.duration = tally.busy = tally.finish = seen ? end - started_ : ended - began;
     trace_flight(request_, device_, *this);
   }
+  record_.duration = tally.busy = tally.finish = seen ? end - started_ : ended - began;
   if (decision_) {
+    note_objections();
     scheduler::PerDevice<scheduler::Usage> usage(record_.tallies.size());
     usage[device_] = {{{{0, decision_->job.slabs}, tally.kernel}}, end - started_};
     learn(request_, *decision_, usage, seen && !compiled ? end - started_ : 0);

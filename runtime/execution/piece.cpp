@@ -15,18 +15,19 @@ constexpr std::uint64_t kNarrowGrid = 65535;
 
 }  // namespace
 
-PieceIssuer::PieceIssuer(const Request& request, std::size_t device, Flight& flight,
-                         Fetched& fetched)
+PieceIssuer::PieceIssuer(const Request& request, std::size_t device, cl_command_queue queue,
+                         Flight& flight, Fetched& fetched)
     : request_(request),
       device_(*request.core.devices[device]),
       kernel_(request.kernel().on(device)),
       link_(request.core.memories.link(device)),
       flight_(flight),
       fetched_(fetched),
-      sides_(request.memory_count()) {
+      sides_(request.memory_count()),
+      queue_(queue) {
   device_.check_health();
-  flight.uploads.queue = flight.has_events ? device_.upload() : device_.compute();
-  flight.downloads.queue = flight.has_events ? device_.download() : device_.compute();
+  flight.uploads.queue = flight.has_events ? device_.upload() : queue;
+  flight.downloads.queue = flight.has_events ? device_.download() : queue;
   flight.uploads.has_events = flight.downloads.has_events = flight.has_events;
 }
 
@@ -59,7 +60,7 @@ void PieceIssuer::upload(std::size_t memory, const Region& region) {
   Allocation& allocation = request_.allocation(memory);
   const Region blank = allocation.with_state(
       [&](const scheduler::Ownership& ownership, auto&) { return region & ownership.blank(); });
-  const Region rest = region - link_.clear(sides_[memory], blank);
+  const Region rest = region - link_.clear(queue_, sides_[memory], blank);
   allocation.fetch(rest, &fetched_);
   link_.upload(flight_.uploads, sides_[memory], allocation.host_side(device_.slot, rest.bytes()),
                rest);
@@ -184,8 +185,7 @@ void PieceIssuer::return_to_host() {
   }
 }
 
-void PieceIssuer::run(const scheduler::Box& groups, bool in_team, bool timed) {
-  queue_ = device_.compute(in_team);
+void PieceIssuer::run(const scheduler::Box& groups, bool timed) {
   timed_ = timed;
   set_arguments();
   if (!flight_.uploads.commands.empty()) {
@@ -202,8 +202,9 @@ void PieceIssuer::run(const scheduler::Box& groups, bool in_team, bool timed) {
       {items.begin, groups.begin, {items.size(0), items.size(1), items.size(2)}, grid.local}, 0);
   for (Replica* replica : replicas_) replica->upload = {};
   if (!device_.hardware().host_cores) return_to_host();
+  if (!flight_.has_events) return;
   YOKE_CL(clFlush, queue_);
-  if (flight_.has_events) flight_.downloads.after = flight_.kernels.back().event;
+  flight_.downloads.after = flight_.kernels.back().event;
 }
 
 void PieceIssuer::send_home(std::size_t memory, const Region& region) {
@@ -218,7 +219,7 @@ void PieceIssuer::send_to(std::size_t memory, std::byte* data, const Region& reg
 }
 
 void PieceIssuer::flush() {
-  if (flight_.downloads.bytes > 0) YOKE_CL(clFlush, flight_.downloads.queue);
+  if (flight_.downloads.bytes > 0 || !flight_.has_events) YOKE_CL(clFlush, flight_.downloads.queue);
 }
 
 bool is_device_fault(const std::exception_ptr& error) {

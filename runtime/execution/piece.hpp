@@ -8,8 +8,10 @@ namespace yoke::core {
 /// Used under the device's right to issue commands, in the order of its members.
 class PieceIssuer {
  public:
-  /// Adds the commands to `flight`, and the bytes that other devices gave up for it to `fetched`.
-  PieceIssuer(const Request& request, std::size_t device, Flight& flight, Fetched& fetched);
+  /// The kernel goes to `queue`. Adds the commands to `flight`, and the bytes that other devices
+  /// gave up for it to `fetched`.
+  PieceIssuer(const Request& request, std::size_t device, cl_command_queue queue, Flight& flight,
+              Fetched& fetched);
 
   /// One of these three for each memory that the piece touches, with the bytes that it needs.
   void use_host(std::size_t memory, const scheduler::Footprint& footprint, const Region& need);
@@ -19,7 +21,7 @@ class PieceIssuer {
   void preload(std::size_t memory, std::byte* data, const Region& region);
 
   /// Without `timed`, the kernel has an event only if the flight has them throughout.
-  void run(const scheduler::Box& groups, bool in_team, bool timed);
+  void run(const scheduler::Box& groups, bool timed);
 
   /// Downloads `region` after the kernel, to the memory's home or to `data`.
   void send_home(std::size_t memory, const Region& region);
@@ -50,7 +52,7 @@ class PieceIssuer {
   /// Buffers made for this piece, each with the bytes of it that the kernel may write.
   PerMemory<std::pair<cl::Memory, Region>> temporary_;
   boost::container::small_vector<cl_event, 4> waits_;
-  cl_command_queue queue_ = nullptr;
+  cl_command_queue queue_;
   bool timed_ = false;
 };
 

@@ -51,7 +51,9 @@ void diagnose(const Request& request, const Record& record, Report& report) {
     report.advice = "do more work in each launch, and do not wait between launches";
   } else if (transfers > last->kernel) {
     report.bound = "transfers";
-    report.advice = "pin ordinary memory, or keep data that several launches use in a Buffer";
+    report.advice = record.unlocked
+                        ? "pin ordinary memory, or keep data that several launches use in a Buffer"
+                        : "keep data that several launches use in a Buffer, and read it less often";
   } else {
     report.bound = "compute";
     report.advice = report.reason.starts_with("runs whole")

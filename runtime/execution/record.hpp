@@ -19,6 +19,8 @@ struct Record {
 
   scheduler::Plan::Why why = scheduler::Plan::Why::asked;
   Seconds duration = 0;
+  /// Whether some of the caller's memory was not page-locked.
+  bool unlocked = false;
   /// By device.
   boost::container::small_vector<Tally, 2> tallies;
   /// Why devices sat out, beyond the shape's objections, or how they failed.

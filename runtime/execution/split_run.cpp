@@ -123,7 +123,7 @@ void SplitRun::issue(std::size_t device, Span slabs, std::size_t turn) {
   }
   station.feeding = true;
   std::unique_lock issuing(station.issue);
-  station.lane.fence();
+  station.lane.prepare(true, false);
   if (!piece->error) piece->error = attempt([&] { stage_and_run(*piece, turn); });
   const Ticket ticket = station.lane.push(std::move(piece));
   issuing.unlock();
@@ -143,7 +143,9 @@ void SplitRun::run_on_host(Piece& piece) {
 void SplitRun::stage_and_run(Piece& piece, std::size_t turn) {
   const Siting& siting = decision_.sitings[piece.device];
   PerMemory<Claim>& claims = piece.claims->claims;
-  PieceIssuer issuer(request_, piece.device, piece, piece.fetched);
+  const bool in_team = !siting.staged() && !std::has_single_bit(decision_.plan.team);
+  PieceIssuer issuer(request_, piece.device, core_.devices[piece.device]->compute(in_team), piece,
+                     piece.fetched);
   std::size_t window = turn;
   for (std::size_t m = 0; m < claims.size(); ++m) {
     const Claim& claim = claims[m];
@@ -165,13 +167,14 @@ void SplitRun::stage_and_run(Piece& piece, std::size_t turn) {
     }
     if (!claim.preload.empty()) issuer.preload(m, results_->snapshot(m), claim.preload);
   }
-  issuer.run(request_.shape->box(piece.slabs),
-             !siting.staged() && !std::has_single_bit(decision_.plan.team), true);
+  issuer.run(request_.shape->box(piece.slabs), true);
   for (std::size_t m = 0; m < claims.size(); ++m) {
     Claim& claim = claims[m];
     const std::exception_ptr error = attempt([&] { issuer.send_home(m, claim.send); });
-    // What is in a replica can be fetched later.
-    if (error && siting.windows[m] > 0) std::rethrow_exception(error);
+    // What is in a replica may be fetched later, but another device is the safer bet.
+    if (error &&
+        (siting.windows[m] > 0 || (piece.claims->repeatable && launch_->has_spare(piece.device))))
+      std::rethrow_exception(error);
     if (error) claim.send = {};
     if (claim.copy.data()) issuer.send_to(m, claim.copy.data(), claim.writes.contested);
   }

@@ -38,6 +38,7 @@ class Allocation {
   }
   /// The host's side of a transfer of `bytes` bytes with `device`.
   HostSide host_side(std::size_t device, Bytes bytes);
+  bool locked() const { return locked_ != 0; }
   bool locked_for(std::size_t device) const { return scheduler::has(locked_, device); }
   /// Page-locks the runtime's own memory, if it is large enough to gain.
   void lock_pages();

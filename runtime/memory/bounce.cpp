@@ -20,6 +20,12 @@ std::exception_ptr Bounce::settle(bool over) {
   return error_;
 }
 
+SlotRing::~SlotRing() {
+  // The commands of a server that was given up may still use their slots.
+  if (!device_.broken() || !device_.hardware().remote) return;
+  for (std::unique_ptr<Slot>& slot : slots_) std::ignore = slot.release();
+}
+
 std::shared_ptr<Bounce> SlotRing::use(
     const std::function<std::shared_ptr<Bounce>(std::byte*)>& enqueue) {
   const std::lock_guard lock(mutex_);

@@ -44,6 +44,9 @@ class SlotRing {
  public:
   SlotRing(const Device& device, Bytes slot_bytes, std::size_t most_slots)
       : device_(device), slot_bytes_(slot_bytes), most_slots_(most_slots) {}
+  SlotRing(const SlotRing&) = delete;
+  SlotRing& operator=(const SlotRing&) = delete;
+  ~SlotRing();
 
   /// Calls `enqueue` with a free slot, which stays taken until the result is settled.
   std::shared_ptr<Bounce> use(const std::function<std::shared_ptr<Bounce>(std::byte*)>& enqueue);

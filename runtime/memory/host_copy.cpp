@@ -10,7 +10,7 @@
 namespace yoke::core {
 namespace {
 
-constexpr Bytes kGrain = 256 << 10;
+constexpr Bytes kGrain = 128 << 10;
 /// Below this, waking other threads takes longer than the copy.
 constexpr Bytes kParallel = 512 << 10;
 
@@ -22,6 +22,8 @@ void copy_streaming(std::byte* to, const std::byte* from, Bytes bytes) {
   done = std::min(static_cast<Bytes>(-reinterpret_cast<std::uintptr_t>(to) % 64), bytes);
   std::memcpy(to, from, done);
   for (; done + 64 <= bytes; done += 64) {
+    // The hardware's own prefetching stops at the end of each page.
+    if (done + 4096 < bytes) __builtin_prefetch(from + done + 4096, 0, 2);
     const auto* in = reinterpret_cast<const __m128i*>(from + done);
     auto* out = reinterpret_cast<__m128i*>(to + done);
     for (int i = 0; i < 4; ++i) _mm_stream_si128(out + i, _mm_loadu_si128(in + i));

@@ -46,7 +46,7 @@ bool ImageLayout::supported_by(const Device& device) const {
     return YOKE_CL_INFO(std::size_t, clGetDeviceInfo, device.hardware().id, name);
   };
   const std::size_t layers = limit(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE);
-  const Three most =
+  Three most =
       type == CL_MEM_OBJECT_IMAGE3D
           ? Three{limit(CL_DEVICE_IMAGE3D_MAX_WIDTH), limit(CL_DEVICE_IMAGE3D_MAX_HEIGHT),
                   limit(CL_DEVICE_IMAGE3D_MAX_DEPTH)}
@@ -54,6 +54,7 @@ bool ImageLayout::supported_by(const Device& device) const {
                 limit(CL_DEVICE_IMAGE2D_MAX_WIDTH),
                 type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? layers : limit(CL_DEVICE_IMAGE2D_MAX_HEIGHT),
                 layers};
+  if (type == CL_MEM_OBJECT_IMAGE1D_BUFFER) most[0] = limit(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE);
   if (!std::ranges::equal(size, most, std::less_equal())) return false;
 
   cl_uint count = 0;
@@ -73,7 +74,11 @@ cl::Memory ImageLayout::create(const Device& device, void* host) const {
   cl_image_desc description{};
   description.image_type = type;
   description.image_width = size[0];
-  if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY) {
+  cl::Memory buffer;
+  if (type == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
+    buffer = host ? device.wrap(std::exchange(host, nullptr), bytes()) : device.allocate(bytes());
+    description.buffer = buffer.get();
+  } else if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY) {
     description.image_array_size = size[1];
   } else if (type != CL_MEM_OBJECT_IMAGE1D) {
     description.image_height = size[1];

@@ -65,11 +65,16 @@ void Link::bounce(Direction direction, Transfers& transfers, const HostSide& hos
   const bool up = direction == Direction::up;
   SlotRing& ring =
       rect.bytes() <= kSmallSlot ? (up ? small_up_ : small_down_) : (up ? large_up_ : large_down_);
+  // A device reads slowly from the cores' caches, but going past them costs memory bandwidth,
+  // which is short when much travels both ways.
+  const bool large = rect.bytes() > kSmallSlot;
+  if (large) uploads_in_a_row_ = up ? uploads_in_a_row_ + 1 : 0;
+  const bool streaming = large && (!host.streaming || uploads_in_a_row_ > 2);
   std::byte* data = host.data + (rect.offset - host.origin);
   transfers.bounces.push_back(ring.use([&](std::byte* slot) {
     std::optional<RowCopy> copy_out;
     if (up) {
-      copy_rows(threads_, {slot, rect.width, data, rect.pitch, rect.width, rect.rows});
+      copy_rows(threads_, {slot, rect.width, data, rect.pitch, rect.width, rect.rows, streaming});
     } else {
       copy_out = {data, rect.pitch, slot, rect.width, rect.width, rect.rows, host.streaming};
     }
@@ -111,12 +116,12 @@ void Link::download(Transfers& transfers, const HostSide& to, const DeviceSide& 
   transfer(Direction::down, transfers, to, from, region);
 }
 
-Region Link::clear(const DeviceSide& to, const Region& region) {
+Region Link::clear(cl_command_queue queue, const DeviceSide& to, const Region& region) {
   if (to.image || !region.solid()) return {};
   const cl_uint zero = 0;
   const std::size_t offset = size(region.begin_offset() - to.origin);
   const std::size_t bytes = size(region.bytes());
-  YOKE_CL(clEnqueueFillBuffer, device_.compute(), to.memory, &zero,
+  YOKE_CL(clEnqueueFillBuffer, queue, to.memory, &zero,
           (offset | bytes) % sizeof zero == 0 ? sizeof zero : 1, offset, bytes, 0, nullptr,
           nullptr);
   return region;

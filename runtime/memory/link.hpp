@@ -47,8 +47,8 @@ class Link {
               const Region& region);
   void download(Transfers& transfers, const HostSide& to, const DeviceSide& from,
                 const Region& region);
-  /// Enqueues zeros for some of `region` on the compute queue, and returns that part.
-  Region clear(const DeviceSide& to, const Region& region);
+  /// Enqueues zeros for some of `region` on `queue`, and returns that part.
+  static Region clear(cl_command_queue queue, const DeviceSide& to, const Region& region);
 
   /// Blocks until the bytes have arrived. Even if it throws, no copy into host memory follows.
   void finish(Transfers& transfers);
@@ -72,6 +72,7 @@ class Link {
   const Device& device_;
   Threads& threads_;
   SlotRing small_up_, small_down_, large_up_, large_down_;
+  std::atomic<unsigned> uploads_in_a_row_ = 0;
 };
 
 }  // namespace yoke::core

@@ -8,6 +8,8 @@ namespace yoke::core {
 // once any byte of it is mapped, and from then on knows the addresses in any copy.
 void PageLock::add(const Device& device) {
   const Hardware& hardware = device.hardware();
+  // A server that was given up may still answer, so its bytes always pass through slots.
+  if (hardware.remote) return;
   const bool has_dma =
       hardware.info.type == DeviceType::gpu && !hardware.zero_copy && !hardware.compiles_at_launch;
   const auto most = static_cast<Bytes>(hardware.max_allocation / 4096 * 4096);

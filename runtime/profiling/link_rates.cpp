@@ -20,12 +20,13 @@ Seconds least_time(int tries, Action action) {
   return std::max(least, 1e-7);
 }
 
-void measure_commands(const Device& device, Link& link, LinkRates& rates) {
+void measure_commands(const Device& device, LinkRates& rates) {
   constexpr int kBatch = 8;
   const auto round_trip = [&](int commands) {
     return least_time(6, [&] {
-      for (int i = 0; i < commands; ++i) link.clear({device.placeholder()}, {0, 4});
-      cl::finish(device.compute());
+      for (int i = 0; i < commands; ++i)
+        Link::clear(device.upload(), {device.placeholder()}, {0, 4});
+      cl::finish(device.upload());
     });
   };
   rates.latency = round_trip(1);
@@ -44,7 +45,7 @@ void measure_copies(const Device& device, Link& link, Threads& threads, LinkRate
   PageLock lock(host.data(), kBytes);
   lock.add(device);
   const cl::Memory memory = device.allocate(kBytes);
-  const HostSide side{host.data(), 0, true};
+  const HostSide side{host.data(), 0, !device.hardware().remote};
   const auto per_byte = [&](auto copy) {
     const Seconds time = least_time(3, copy);
     return std::max(time - rates.latency, time / 2) / kBytes;
@@ -59,9 +60,9 @@ void measure_copies(const Device& device, Link& link, Threads& threads, LinkRate
 Seconds LinkRates::transfer(Bytes bytes, Seconds rate, bool locked) const {
   const auto size = static_cast<double>(bytes);
   if (locked) return size * rate;
-  // The first of it is copied by one thread, with nothing to overlap.
+  // The first of it is copied by one thread. The rest overlaps, but shares the memory's bandwidth.
   constexpr Seconds kSerialCopy = 1e-10;
-  return std::min(size, 512e3) * kSerialCopy + size * std::max(rate, copy);
+  return std::min(size, 512e3) * kSerialCopy + size * (rate + copy);
 }
 
 LinkRates link_rates(const Device& device, Link& link, Threads& threads, const DiskCache& cache) {
@@ -78,7 +79,7 @@ LinkRates link_rates(const Device& device, Link& link, Threads& threads, const D
   LinkRates rates;
   // A device that fails here gets its chance, and its error, in a launch.
   const std::exception_ptr error = attempt([&] {
-    measure_commands(device, link, rates);
+    measure_commands(device, rates);
     if (!device.in_place()) measure_copies(device, link, threads, rates);
   });
   if (!error) cache.put(key, {reinterpret_cast<const char*>(&rates), sizeof rates});
