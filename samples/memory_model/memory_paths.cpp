@@ -43,6 +43,7 @@ class Arrays {
     }
     right &= holds(in.size(), kEvery, [&](std::size_t i) { return out[i] == -in[i]; });
     std::printf("| %-52s | %9.2f | %9.2f |\n", name, 1e3 * first, 1e3 * median(later));
+    std::fflush(stdout);
   }
 
   std::span<int> in, out;
