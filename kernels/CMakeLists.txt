@@ -17,23 +17,26 @@ add_custom_command(OUTPUT version.cpp
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
   VERBATIM)
 
-add_library(yoke_kernels STATIC
-  archive.cpp
-  digest.cpp
+set(evaluation
   evaluation/arithmetic.cpp
-  evaluation/communication.cpp
   evaluation/domain.cpp
   evaluation/evaluator.cpp
   evaluation/lattice_region.cpp
   evaluation/launch.cpp
   evaluation/loops.cpp
+  launch_model.cpp)
+set(verdicts
+  evaluation/communication.cpp
   evaluation/merge_rules.cpp
   evaluation/verdict.cpp
-  explanation.cpp
-  launch_model.cpp
-  protocol.cpp
-  validation.cpp
-  version.cpp)
+  explanation.cpp)
+set(transport archive.cpp digest.cpp protocol.cpp validation.cpp)
+add_library(yoke_kernels STATIC ${evaluation} ${verdicts} ${transport} version.cpp)
+# An evaluation is many small calls, which one translation unit lets the compiler inline.
+foreach(group evaluation verdicts transport)
+  set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
+endforeach()
+set_target_properties(yoke_kernels PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_link_libraries(yoke_kernels
   PUBLIC yoke_scheduler
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash)

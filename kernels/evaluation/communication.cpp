@@ -10,12 +10,33 @@ namespace yoke::kernels {
 using scheduler::Groups;
 using scheduler::Region;
 
+namespace {
+
+/// The helper follows what ends a loop through one argument at a time. Where two overlap, any read
+/// could feed the loop's exit.
+std::string loop_fed_by_alias(const std::vector<Touch>& touches) {
+  for (const Touch& read : touches) {
+    if (!read.access->steers_loop) continue;
+    if (std::ranges::any_of(touches, [&](const Touch& write) {
+          return write.access->writes() && write.binding != read.binding &&
+                 write.binding->allocation == read.binding->allocation &&
+                 write.region.intersects(read.region);
+        })) {
+      return fmt::format("a loop that may wait ({})", read.access->where);
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
 Communication::Communication(const Launch& launch, const std::vector<Touch>& whole,
                              const std::vector<Travel>& travel)
     : launch_(launch), travel_(travel) {
   for (const KernelSummary* kernel : launch.variants) {
     if (synchronises_.empty()) synchronises_ = kernel->accesses->synchronises;
   }
+  if (synchronises_.empty()) synchronises_ = loop_fed_by_alias(whole);
   std::vector<Region> written(travel.size());
   for (const Touch& touch : whole) {
     if (speaks(touch)) widen(written[touch.binding->allocation], touch.region);

@@ -26,9 +26,13 @@ Linear Domain::some(Interval range) {
   return add_variable(range.largest_magnitude() > kMaxVariable ? kAnyValue : range, true);
 }
 
-Domain::Variable& Domain::change(VariableId id) {
-  changes_.push_back({id, variables_[id]});
-  return variables_[id];
+void Domain::change(VariableId id, const Variable& after) {
+  changes_.push_back({id, std::exchange(variables_[id], after)});
+  if (after.range.extent() == 0 || after.replacement != kNotReplaced) ++settled_variables_;
+}
+
+void Domain::narrow(VariableId id, Interval range) {
+  change(id, {range, variables_[id].vague, variables_[id].replacement});
 }
 
 void Domain::restore(const Checkpoint& point) {
@@ -38,6 +42,7 @@ void Domain::restore(const Checkpoint& point) {
   variables_.erase(variables_.begin() + point.variables, variables_.end());
   replacements_.erase(replacements_.begin() + point.replacements, replacements_.end());
   facts_.erase(facts_.begin() + point.facts, facts_.end());
+  settled_variables_ = point.settled_variables;
   exact_ = point.exact;
   empty_ = point.empty;
 }
@@ -48,7 +53,7 @@ Linear Domain::sum(const Linear& a, const Linear& b, Wide factor) {
   return result;
 }
 
-void Domain::settle(Linear& form) const {
+void Domain::substitute(Linear& form) const {
   for (std::size_t i = 0; i < form.terms.size();) {
     const Term term = form.terms[i];
     const Variable& variable = variables_[term.variable];
@@ -82,9 +87,8 @@ Interval Domain::box_range(const Linear& form) const {
   return result;
 }
 
-Interval Domain::range(const Linear& form) const {
+Interval Domain::range_by_facts(const Linear& form) const {
   const Interval box = box_range(form);
-  if (facts_.empty() || form.terms.size() < 2) return box;
   const Lattice values = lattice(form);
   const Interval both = box & Interval{values.first, values.last()};
   return both.extent() < 0 ? box : both;
@@ -148,13 +152,11 @@ void Domain::require(Linear form) {
   const Wide room = box_range(form).high;
   for (const Term& term : form.terms) {
     const Wide step = std::abs(term.coefficient);
-    if (variables_[term.variable].range.extent() * step <= room) continue;
-    Interval& range = change(term.variable).range;
-    if (term.coefficient > 0) {
-      range.low = range.high - floor_divide(room, step);
-    } else {
-      range.high = range.low + floor_divide(room, step);
-    }
+    const Interval range = variables_[term.variable].range;
+    if (range.extent() * step <= room) continue;
+    const Wide kept = floor_divide(room, step);
+    narrow(term.variable, term.coefficient > 0 ? Interval{range.high - kept, range.high}
+                                               : Interval{range.low, range.low + kept});
   }
   settle(form);
   if (box_range(form).low >= 0 || (!vague && require_by_leading_term(form))) return;
@@ -169,12 +171,13 @@ bool Domain::require_by_leading_term(const Linear& form) {
   const Wide rest = box_range(form).extent() - step * variables_[leading.variable].range.extent();
   const std::optional<unsigned> doubtful = rest <= step ? choose(2) : std::nullopt;
   if (!doubtful) return false;
-  Interval& range = change(leading.variable).range;
+  const Interval range = variables_[leading.variable].range;
   const bool rising = leading.coefficient > 0;
   if (*doubtful == 0) {
-    range = range + (rising ? Interval{1, 0} : Interval{0, -1});
+    narrow(leading.variable, range + (rising ? Interval{1, 0} : Interval{0, -1}));
   } else {
-    range = rising ? Interval{range.low, range.low} : Interval{range.high, range.high};
+    const Wide end = rising ? range.low : range.high;
+    narrow(leading.variable, {end, end});
     require(form);
   }
   return true;
@@ -202,7 +205,7 @@ bool Domain::enumerate(Linear& form) {
   if (values.extent() >= kMaxValues) return false;
   const std::optional<unsigned> pick = choose(static_cast<unsigned>(values.extent()) + 1);
   if (!pick) return false;
-  change(id).range = {values.low + *pick, values.low + *pick};
+  narrow(id, {values.low + *pick, values.low + *pick});
   settle(form);
   return true;
 }
@@ -258,9 +261,8 @@ std::optional<Division> Domain::split_variable(Linear form, Wide divisor) {
   if (!replacement.add(result.quotient, divisor)) return std::nullopt;
   const Term term = form.terms.front();
   // Where a form has no room for the replacement, the old variable stays in it as a vague one.
-  Variable& variable = change(term.variable);
-  variable.vague = true;
-  variable.replacement = static_cast<std::uint32_t>(replacements_.size());
+  change(term.variable,
+         {variables_[term.variable].range, true, static_cast<std::uint32_t>(replacements_.size())});
   replacements_.push_back(term.coefficient > 0 ? replacement : -replacement);
   return result;
 }

@@ -39,7 +39,7 @@ struct Division {
 class Domain {
  public:
   struct Checkpoint {
-    std::size_t variables, changes, replacements, facts;
+    std::size_t variables, changes, replacements, facts, settled_variables;
     bool exact, empty;
   };
 
@@ -53,8 +53,12 @@ class Domain {
   Division divide(Linear form, Wide divisor);
 
   /// Rewrites a form in terms of the variables that still vary.
-  void settle(Linear& form) const;
-  Interval range(const Linear& form) const;
+  void settle(Linear& form) const {
+    if (settled_variables_ > 0 && !form.is_constant()) substitute(form);
+  }
+  Interval range(const Linear& form) const {
+    return facts_.empty() || form.terms.size() < 2 ? box_range(form) : range_by_facts(form);
+  }
   Lattice lattice(Linear form) const;
   /// Whether the form has a variable made by `some`.
   bool is_vague(const Linear& form) const;
@@ -80,8 +84,13 @@ class Domain {
   void stop_branching() { may_branch_ = false; }
 
   Checkpoint checkpoint() const {
-    return {variables_.size(), changes_.size(), replacements_.size(),
-            facts_.size(),     exact_,          empty_};
+    return {variables_.size(),
+            changes_.size(),
+            replacements_.size(),
+            facts_.size(),
+            settled_variables_,
+            exact_,
+            empty_};
   }
   /// Whether anything but new variables came after the checkpoint.
   bool changed_since(const Checkpoint& point) const {
@@ -109,8 +118,11 @@ class Domain {
   };
 
   Linear add_variable(Interval range, bool vague);
-  Variable& change(VariableId id);
+  void change(VariableId id, const Variable& after);
+  void narrow(VariableId id, Interval range);
+  void substitute(Linear& form) const;
   Interval box_range(const Linear& form) const;
+  Interval range_by_facts(const Linear& form) const;
   bool factor_out(const Fact& fact, Linear& form, Lattice& lattice) const;
   void add_fact(const Linear& form, Interval range);
   bool require_by_leading_term(const Linear& form);
@@ -121,6 +133,8 @@ class Domain {
   boost::container::small_vector<Change, 16> changes_;
   boost::container::small_vector<Linear, 4> replacements_;
   std::vector<Fact> facts_;
+  /// How many variables were fixed or replaced. Usually none is, and forms need no rewriting.
+  std::size_t settled_variables_ = 0;
   bool exact_ = true;
   bool empty_ = false;
   Cases* cases_ = nullptr;

@@ -27,7 +27,7 @@ void Evaluator::restore(const Checkpoint& point) {
 }
 
 void Evaluator::bind(NodeId id, const Linear& value) {
-  known_.push_back({id, value});
+  known_.emplace_back(id, value);
   places_[id] = static_cast<std::uint32_t>(known_.size());
 }
 

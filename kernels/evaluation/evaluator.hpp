@@ -37,6 +37,8 @@ class Evaluator {
     std::size_t values;
   };
   struct Known {
+    Known(NodeId id, const Linear& form) : node(id), value(form) {}
+
     NodeId node;
     Linear value;
   };

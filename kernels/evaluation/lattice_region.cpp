@@ -72,9 +72,13 @@ Region region_of(Lattice& offsets, Bytes bytes, Bytes size, Bytes gap) {
     offsets.exact = false;
     return Region(0, size);
   };
-  if (offsets.first < kAnyValue.low || offsets.last() > kAnyValue.high) return everything();
-  if (!trim(offsets, {1 - bytes, size - 1})) return {};
-  if (offsets.first < -kMaxOffset || offsets.last() > kMaxOffset) return everything();
+  const Wide last = offsets.last();
+  const bool inside = offsets.first >= 0 && last + bytes <= size;
+  if (!inside) {
+    if (offsets.first < kAnyValue.low || last > kAnyValue.high) return everything();
+    if (!trim(offsets, {1 - bytes, size - 1})) return {};
+    if (offsets.first < -kMaxOffset || offsets.last() > kMaxOffset) return everything();
+  }
   simplify(offsets, bytes);
 
   const auto first = static_cast<Bytes>(offsets.first);
@@ -91,7 +95,8 @@ Region region_of(Lattice& offsets, Bytes bytes, Bytes size, Bytes gap) {
   for (; stride != offsets.strides.end(); ++stride) {
     region = region.repeated(static_cast<Bytes>(stride->count), static_cast<Bytes>(stride->step));
   }
-  return region.clipped(0, size);
+  if (!inside) region = region.clipped(0, size);
+  return region;
 }
 
 }  // namespace yoke::kernels

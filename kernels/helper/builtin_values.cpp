@@ -66,6 +66,12 @@ Values::Known Values::called(const llvm::CallInst& call, const Builtin& builtin,
   const auto clamp = [&](NodeId x, NodeId low, NodeId high) {
     return graph_.make(Op::minimum, graph_.make(Op::maximum, x, low), high);
   };
+  const auto saturated = [&](NodeId x) {
+    const unsigned bits = lane_bits(call.getType());
+    const std::int64_t high = ~std::uint64_t{0} >> (64 - bits + (builtin.returns_signed ? 1 : 0));
+    return clamp(x, graph_.constant(builtin.returns_signed ? -high - 1 : 0),
+                 graph_.as_integer(false, bits, graph_.constant(high)));
+  };
   if (name == "min") return graph_.make(Op::minimum, argument(0), argument(1));
   if (name == "max") return graph_.make(Op::maximum, argument(0), argument(1));
   if (name == "clamp") return clamp(argument(0), argument(1), argument(2));
@@ -74,6 +80,11 @@ Values::Known Values::called(const llvm::CallInst& call, const Builtin& builtin,
     return graph_.make(Op::select, graph_.make(Op::less, argument(0), other),
                        graph_.make(Op::subtract, other, argument(0)),
                        graph_.make(Op::subtract, argument(0), other));
+  }
+  // Sums of narrower numbers cannot wrap in 64 bits.
+  if (lane_bits(call.getType()) < 64) {
+    if (name == "add_sat") return saturated(graph_.make(Op::add, argument(0), argument(1)));
+    if (name == "sub_sat") return saturated(graph_.make(Op::subtract, argument(0), argument(1)));
   }
   if (name == "mul24" || name == "mad24") {
     // Drivers differ on factors that need more than 24 bits.
@@ -101,11 +112,7 @@ Values::Known Values::called(const llvm::CallInst& call, const Builtin& builtin,
     return conditions_.flag(holds);
   }
   if (name.starts_with("convert_")) {
-    if (name.find("_sat") == std::string_view::npos) return argument(0);
-    const unsigned bits = lane_bits(call.getType());
-    const std::int64_t high = ~std::uint64_t{0} >> (64 - bits + (builtin.returns_signed ? 1 : 0));
-    return clamp(argument(0), graph_.constant(builtin.returns_signed ? -high - 1 : 0),
-                 graph_.as_integer(false, bits, graph_.constant(high)));
+    return name.find("_sat") == std::string_view::npos ? argument(0) : saturated(argument(0));
   }
   return std::nullopt;
 }

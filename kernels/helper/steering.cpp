@@ -5,11 +5,26 @@
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/Instructions.h>
 
+#include "kernels/helper/values.hpp"
+
 namespace yoke::kernels::helper {
 namespace {
 
 using llvm::BasicBlock;
 using llvm::Instruction;
+
+/// The arguments and variables that an instruction's pointers point into; null stands for any.
+llvm::SmallVector<const llvm::Value*, 2> objects_of(const Instruction& instruction) {
+  llvm::SmallVector<const llvm::Value*, 2> objects;
+  for (const llvm::Value* operand : instruction.operands()) {
+    if (!operand->getType()->isPointerTy() || llvm::isa<llvm::Function>(operand)) continue;
+    for (const llvm::Value* object : origins(operand)) {
+      const bool named = llvm::isa<llvm::Argument, llvm::AllocaInst, llvm::GlobalVariable>(object);
+      objects.push_back(named ? object : nullptr);
+    }
+  }
+  return objects;
+}
 
 /// A backward slice, within one loop, from the branches that leave it.
 class Slice {
@@ -50,14 +65,23 @@ class Slice {
     if (auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
       for (BasicBlock* from : phi->blocks()) add_path_to(from);
     }
-    // What is read may have come through memory, from any write in the loop.
-    if (instruction.mayReadFromMemory() && !std::exchange(has_writes_, true)) add_writes();
+    if (!instruction.mayReadFromMemory()) return;
+    const auto objects = objects_of(instruction);
+    if (objects.empty()) add_writes_to(nullptr);
+    for (const llvm::Value* object : objects) add_writes_to(object);
   }
 
-  void add_writes() {
+  /// What is read may have come through memory, from a write in the loop.
+  void add_writes_to(const llvm::Value* object) {
+    if (!objects_.insert(object).second) return;
+    const auto overlaps = [&](const llvm::Value* other) { return !other || other == object; };
     for (BasicBlock* block : loop_.blocks()) {
       for (Instruction& instruction : *block) {
-        if (!instruction.mayWriteToMemory()) continue;
+        budget_.spend();
+        if (!instruction.mayWriteToMemory() ||
+            (object != nullptr && llvm::none_of(objects_of(instruction), overlaps))) {
+          continue;
+        }
         add(&instruction);
         add_path_to(block);
       }
@@ -69,7 +93,7 @@ class Slice {
   Budget& budget_;
   llvm::SetVector<Instruction*> instructions_;
   llvm::DenseSet<BasicBlock*> blocks_;
-  bool has_writes_ = false;
+  llvm::DenseSet<const llvm::Value*> objects_;
 };
 
 }  // namespace

@@ -7,7 +7,8 @@
 
 namespace yoke::kernels::helper {
 
-/// The instructions on whose results it may depend whether a loop around them ends.
+/// The instructions on whose results it may depend whether a loop around them ends, as long
+/// as different arguments do not overlap.
 llvm::DenseSet<const llvm::Instruction*> steering_instructions(llvm::Function& function,
                                                                const llvm::LoopInfo& loops,
                                                                Budget& budget);

@@ -155,6 +155,8 @@ TEST_CASE("reads take their halo and no more") {
       {"for (int d = 32; d > 0; d /= 2) s += in[i + d];", elements(257, 544)},
       {"for (int d = 1; d < 8; d *= 2) s += in[d * n + i];",
        elements(1256, 1512, 2, 1000) | elements(4256, 4512)},
+      {"s = in[sub_sat((uint)i, 300u)] + in[add_sat((uchar)i, (uchar)250)];",
+       elements(0, 212) | elements(250, 256)},
       {"s = vload4(0, in + i).w;", elements(256, 515)},
       {"s = in[4 * i];", elements(1024, 2045)},
       {"s = in[abs(i - 300)];", elements(0, 212)},

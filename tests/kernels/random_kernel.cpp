@@ -148,7 +148,7 @@ class Generator {
     return choices.begin()[below(choices.size())];
   }
   Type wide_type() { return among({kInt, kInt, kInt, kUint, kLong, kUlong}); }
-  Expression small() { return literal(among({1, 1, 2, 2, 3, 4, 5, 8, 12, 16})); }
+  Expression small() { return literal(among({1, 1, 1, 2, 2, 3, 4, 5, 8, 12, 16, 31, 100})); }
 
   Expression variable(std::size_t i) const {
     return {fmt::format("v{}", i), [i](WorkItem& item) { return item.variables[i]; }};
@@ -257,8 +257,10 @@ class Generator {
   Statement store_at(const Expression& place) {
     ++stores_;
     const Expression index = cast(kLong, place);
-    return {fmt::format("out[{}] = 1;\n", index.text), [index = index.value](WorkItem& item) {
-              item.stores.push_back(index(item));
+    const Type type = among({kUchar, kUchar, kShort, kInt});
+    return {fmt::format("((global {}*)out)[{}] = 1;\n", type.name, index.text),
+            [index = index.value, bytes = uint64_t{type.bits / 8}](WorkItem& item) {
+              for (uint64_t i = 0; i < bytes; ++i) item.stores.push_back(index(item) * bytes + i);
               return Jump::none;
             }};
   }

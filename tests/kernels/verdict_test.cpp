@@ -90,6 +90,7 @@ TEST_CASE("groups that may talk run whole, with the line to blame") {
       {"if (i == 0) *a = 1; while (*a == 0) {}", "a loop may wait"},
       {"a[i] = 1; int on = 1; while (on) { if (a[0]) on = 0; }", "a loop may wait"},
       {"local int seen; a[i] = 1; do { seen = a[0]; } while (!seen);", "a loop may wait"},
+      {"a[i] = 1; do { if (a[0]) b[i] = 1; } while (!b[i]);", "a loop may wait"},
       {"a[i] = 1; b[i] = ((volatile global int*)a)[i / 2];", "a volatile access (test.cl:2)"},
       {"a[i] = 1; mem_fence(CLK_GLOBAL_MEM_FENCE); b[i] = a[i + 1];", "a global fence"},
       {"printf(\"%d\", i);", "printf"},
@@ -125,6 +126,22 @@ TEST_CASE("synchronisation that stays within a piece does not stop a split") {
       "while (a[i] > 1) a[i] /= 2;", "for (int k = 0; k < 4; ++k) if (a[k] > 0) a[i] += a[k];");
   CAPTURE(body);
   CHECK(line(body).verdict().whole_because == "");
+}
+
+TEST_CASE("a loop's bound is no signal, unless the loop can write it through another argument") {
+  const std::string source =
+      R"(kernel void k(global int* ends, global int* marks, global int* seen) {
+      int i = get_global_id(0);
+      for (int e = 0; e < ends[i]; ++e) if (marks[e] < 0) marks[e] = seen[i] = 1;
+    })";
+  const auto reason = [&](int seen) {
+    return Launch(source, grid({1024}, {64}),
+                  {buffer(4096, 0), buffer(4096, 1), buffer(4096, seen)})
+        .verdict()
+        .whole_because;
+  };
+  CHECK(reason(2) == "");
+  CHECK_THAT(reason(0), mentions("a loop that may wait (test.cl:3)"));
 }
 
 TEST_CASE("cuts are coarse enough for the proof that pieces keep to themselves") {
