@@ -45,7 +45,8 @@ void register_icd(const fs::path& folder) {
     throw std::runtime_error("cannot write to " + folder.string());
   const std::string vendors = icd::variable_or(icd::kVendorsVariable, icd::loader_vendor_path());
   setenv(icd::kVendorsVariable, vendors.c_str(), 1);
-  setenv("OCL_ICD_VENDORS", folder.c_str(), 1);
+  // CUDA's build of Khronos's loader puts a file's name right after this.
+  setenv("OCL_ICD_VENDORS", (folder / "").c_str(), 1);
   unsetenv("OCL_ICD_FILENAMES");
 }
 

@@ -67,17 +67,8 @@ void take_in(Binary& binary, const std::vector<kernels::IncludedFile>& includes)
   }
 }
 
-void make_executable(BuildState& state, Binary binary) {
-  auto executable = machine().core.build(whole_program(binary), {});
-  take_in(binary, executable->includes());
-  binary.stage = Binary::Stage::executable;
-  state.binary = std::move(binary);
-  state.executable = std::move(executable);
-}
-
-/// No driver sees a unit until it is linked. The analysis finds its errors and its files.
-void make_object(BuildState& state, Binary binary) {
-  core::check_build_options(state.options);
+/// Throws the analysis's diagnostics unless some device's view of the source compiles.
+void check_source(Binary& binary) {
   const core::Core& core = machine().core;
   core::Analyser analyser(core.cache);
   std::string failure;
@@ -89,6 +80,27 @@ void make_object(BuildState& state, Binary binary) {
     failure = summary->failure;
   }
   if (!compiles) throw Error(failure);
+}
+
+void make_executable(BuildState& state, Binary binary) {
+  std::shared_ptr<core::Program> executable;
+  try {
+    executable = machine().core.build(whole_program(binary), {});
+  } catch (const BuildError&) {
+    // Given a faulty source as it is, a driver only misses the files that travel with it.
+    if (!binary.files.empty()) check_source(binary);
+    throw;
+  }
+  take_in(binary, executable->includes());
+  binary.stage = Binary::Stage::executable;
+  state.binary = std::move(binary);
+  state.executable = std::move(executable);
+}
+
+/// No driver sees a unit until it is linked.
+void make_object(BuildState& state, Binary binary) {
+  core::check_build_options(state.options);
+  check_source(binary);
   state.binary = std::move(binary);
 }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <boost/tokenizer.hpp>
-#include <iomanip>
 #include <set>
 #include <sstream>
 #include <yoke/error.hpp>
@@ -28,7 +27,8 @@ struct UnitOptions {
         definitions += fmt::format("#define {} {}\n", word.substr(2, equals - 2),
                                    equals < word.size() ? word.substr(equals + 1) : "1");
       } else if (word.starts_with("-I")) {
-        folders += (std::ostringstream() << ' ' << std::quoted(word)).str();
+        const char* quote = word.find(' ') == std::string::npos ? "" : "\"";
+        folders += fmt::format(" -I {0}{1}{0}", quote, word.substr(2));
       } else if (word.starts_with("-cl-std=")) {
         standard = word;
       } else {
