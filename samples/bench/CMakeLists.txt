@@ -9,6 +9,7 @@ set_source_files_properties(workloads/mandelbrot.cpp PROPERTIES
   COMPILE_OPTIONS "-fno-fast-math;-ffp-contract=off")
 
 add_executable(yoke-bench
+  contenders/icd.cpp
   contenders/plain.cpp
   contenders/yoke.cpp
   contest.cpp
@@ -26,7 +27,9 @@ add_executable(yoke-bench
   result.cpp
   sweep.cpp)
 target_link_libraries(yoke-bench PRIVATE
-  yoke_bench_workloads yoke_samples CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+  yoke_bench_workloads yoke_samples CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+  ${CMAKE_DL_LIBS})
+add_dependencies(yoke-bench yoke_icd)
 set_target_properties(yoke-bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 # What is timed is in the drivers, the library and the workloads.
 target_compile_options(yoke-bench PRIVATE -O1)

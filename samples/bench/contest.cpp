@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "samples/bench/contenders/icd.hpp"
 #include "samples/bench/contenders/plain.hpp"
 #include "samples/bench/contenders/yoke.hpp"
 #include "samples/bench/figures.hpp"
@@ -33,6 +34,7 @@ class Contest {
     if (settings_.wants("yoke/")) attempt(result_, "yoke", [&] { enter_adaptive(); });
     if (settings_.wants("fixed/")) attempt(result_, "fixed", [&] { enter_fixed(); });
     if (settings_.wants("plain/")) attempt(result_, "plain", [&] { enter_plain(); });
+    if (settings_.wants("icd/")) attempt(result_, "icd", [&] { enter_icd(); });
     race_.finish();
     tuned_.reset();
     ordinary_.reset();
@@ -185,6 +187,17 @@ class Contest {
       device.info.in_place ? enter("in-place", Memory::in_place) : enter("locked", Memory::locked);
       enter("ordinary", Memory::ordinary);
     }
+  }
+
+  void enter_icd() {
+    using Memory = PlainContender::Memory;
+    const std::string name = job_.resident ? "icd/resident" : "icd/ordinary";
+    if (!settings_.wants(name)) return;
+    race_.enter(name, [&] {
+      return std::make_unique<IcdContender>(
+          job_, PlainKernel(machine_.icd(), job_.source, job_.kernel),
+          job_.resident ? Memory::resident : Memory::ordinary, ordinary());
+    });
   }
 
   Machine& machine_;

@@ -16,15 +16,17 @@ void add_figures(const Job& job, Result& result) {
   add_excess(adaptive, "fixed");
   if (job.resident) {
     for (const char* plain : {"plain/gpu", "plain"}) {
-      result.add_ratio(adaptive, plain);
-      add_excess(adaptive, plain);
+      for (const char* own : {adaptive, "icd"}) {
+        result.add_ratio(own, plain);
+        add_excess(own, plain);
+      }
     }
     return;
   }
   result.add_ratio("yoke/first", "fixed");
   for (const char* alone : {"fixed/cpu", "fixed/gpu"}) result.add_ratio(alone, adaptive);
   for (const char* rival : {"plain/gpu/ordinary", "plain", "starpu/shipped", "starpu/locked"}) {
-    for (const char* own : {"yoke/vector", "yoke/pinned", "yoke/buffer"})
+    for (const char* own : {"yoke/vector", "yoke/pinned", "yoke/buffer", "icd"})
       result.add_ratio(rival, own);
   }
 }

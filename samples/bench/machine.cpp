@@ -1,8 +1,17 @@
 #include "samples/bench/machine.hpp"
 
+#include <cstdlib>
 #include <map>
 
+#include "samples/bench/contenders/icd.hpp"
+
 namespace samples::bench {
+
+Machine::Machine(const Settings& settings) : settings_(settings) {
+  // The ICD takes from the environment what options() gives the library.
+  setenv("YOKE_POLICY", "adaptive", 1);
+  setenv("YOKE_CACHE_DIR", (settings.scratch + "/icd").c_str(), 1);
+}
 
 yoke::Options Machine::options() const {
   return {.policy = "adaptive", .cache_dir = settings_.scratch + "/yoke"};
@@ -23,6 +32,8 @@ const std::vector<Machine::Device>& Machine::plain() {
     plain_.push_back({names[i], infos[i], PlainQueue(devices[i])});
   return plain_;
 }
+
+const PlainQueue& Machine::icd() { return icd_ ? *icd_ : icd_.emplace(icd_device()); }
 
 std::vector<std::string> labels(const std::vector<yoke::DeviceInfo>& devices) {
   std::map<std::string, int> counts;

@@ -20,7 +20,7 @@ class Machine {
     PlainQueue queue;
   };
 
-  explicit Machine(const Settings& settings) : settings_(settings) {}
+  explicit Machine(const Settings& settings);
 
   const Settings& settings() const { return settings_; }
   /// Adaptive, with a cache that starts empty.
@@ -28,6 +28,8 @@ class Machine {
   yoke::Runtime& runtime();
   /// The loader's devices, GPUs first.
   const std::vector<Device>& plain();
+  /// A queue on Yoke's ICD, which has a runtime of its own.
+  const PlainQueue& icd();
 
   /// Whether this is the first time that `source` is asked about.
   bool first_sight(const std::string& source) { return seen_.insert(source).second; }
@@ -36,6 +38,7 @@ class Machine {
   const Settings& settings_;
   std::optional<yoke::Runtime> runtime_;
   std::vector<Device> plain_;
+  std::optional<PlainQueue> icd_;
   std::set<std::string> seen_;
 };
 

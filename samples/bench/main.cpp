@@ -128,7 +128,7 @@ int main(int argc, char** argv) {
       });
   app.add_option(
       "-c,--contenders", settings.contenders,
-      "A comma list of beginnings of names: yoke, fixed, plain, starpu, plain/gpu/ordinary");
+      "A comma list of beginnings of names: yoke, fixed, plain, icd, starpu, plain/gpu/ordinary");
   app.add_option("-r,--repetitions", settings.repetitions, "Interleaved rounds")
       ->check(CLI::Range(1, 1000))
       ->capture_default_str();
