@@ -29,6 +29,7 @@ set(on_ir
   flow.cpp
   graph.cpp
   induction.cpp
+  loaded_values.cpp
   memory.cpp
   pixels.cpp
   scopes.cpp

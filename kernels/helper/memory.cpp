@@ -98,10 +98,11 @@ class Finder {
       : function_(function),
         layout_(function.getParent()->getDataLayout()),
         parameters_(parameters),
-        loops_(llvm::DominatorTree(function)),
+        dominators_(function),
+        loops_(dominators_),
         graph_(budget),
         conditions_(graph_, budget),
-        values_(graph_, conditions_, builtins),
+        values_(graph_, conditions_, builtins, dominators_, loops_),
         flow_(function, loops_, graph_, conditions_, values_),
         steering_(steering_instructions(function, loops_, budget)) {}
 
@@ -435,6 +436,7 @@ class Finder {
   const llvm::Function& function_;
   const llvm::DataLayout& layout_;
   std::vector<Parameter>& parameters_;
+  llvm::DominatorTree dominators_;
   llvm::LoopInfo loops_;
   Graph graph_;
   Conditions conditions_;

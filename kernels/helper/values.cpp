@@ -13,51 +13,6 @@ using llvm::Instruction;
 using llvm::isa;
 using llvm::Value;
 
-/// The instructions that may change the memory behind a pointer, or let others do so.
-std::vector<const llvm::User*> writers(const Value* pointer) {
-  std::vector<const llvm::User*> result;
-  for (const llvm::Use& use : pointer->uses()) {
-    const llvm::User* user = use.getUser();
-    if (isa<llvm::GetElementPtrInst, llvm::BitCastInst, llvm::AddrSpaceCastInst>(user)) {
-      llvm::append_range(result, writers(user));
-    } else if (!isa<llvm::LoadInst>(user) &&
-               !(isa<llvm::MemCpyInst>(user) && use.getOperandNo() == 1) &&
-               !llvm::cast<Instruction>(user)->isLifetimeStartOrEnd()) {
-      result.push_back(user);
-    }
-  }
-  return result;
-}
-
-/// The contents of a constant array, or of a private one that only its initialiser writes.
-const llvm::Constant* table_contents(const Value* object) {
-  if (isa<llvm::AllocaInst>(object)) {
-    const std::vector<const llvm::User*> changes = writers(object);
-    const auto* copy = changes.size() == 1 ? dyn_cast<llvm::MemCpyInst>(changes.front()) : nullptr;
-    if (copy == nullptr || copy->getDest() != object) return nullptr;
-    object = copy->getSource();
-  }
-  const auto* global = dyn_cast<llvm::GlobalVariable>(object);
-  return global != nullptr && global->isConstant() && global->hasDefinitiveInitializer()
-             ? global->getInitializer()
-             : nullptr;
-}
-
-/// Widens [low, high] to hold every number of a table. False unless all are of `type`.
-bool bound_table(const llvm::Constant* table, const llvm::Type* type, std::int64_t& low,
-                 std::int64_t& high) {
-  if (const auto* number = dyn_cast<llvm::ConstantInt>(table)) {
-    low = std::min(low, number->getSExtValue());
-    high = std::max(high, number->getSExtValue());
-    return number->getType() == type;
-  }
-  if (!table->getType()->isArrayTy() && !table->getType()->isVectorTy()) return false;
-  for (unsigned i = 0; const llvm::Constant* element = table->getAggregateElement(i); ++i) {
-    if (!bound_table(element, type, low, high)) return false;
-  }
-  return true;
-}
-
 }  // namespace
 
 unsigned lane_bits(const llvm::Type* type) {
@@ -278,33 +233,6 @@ Values::Known Values::offset(const llvm::GetElementPtrInst& address) {
     result = graph_.make(Op::add, result, bytes);
   }
   return result;
-}
-
-/// Knows the fields of a struct that is passed by value, and the bounds of a table of constants.
-Values::Known Values::loaded(const llvm::LoadInst& load, unsigned lane) {
-  const auto objects = origins(load.getPointerOperand());
-  const unsigned bits = lane_bits(load.getType());
-  if (objects.size() != 1 || !load.getType()->isIntOrIntVectorTy() || bits < 8 ||
-      !llvm::isPowerOf2_32(bits)) {
-    return std::nullopt;
-  }
-  if (const auto* argument = dyn_cast<llvm::Argument>(objects.front())) {
-    const std::int64_t start = graph_.constant_value(node(load.getPointerOperand())).value_or(-1);
-    if (!argument->hasByValAttr() || start < 0 || !writers(argument).empty()) return std::nullopt;
-    return graph_.add({.op = Op::argument,
-                       .bits = static_cast<std::uint8_t>(bits),
-                       .index = argument->getArgNo(),
-                       .value = start + lane * bits / 8});
-  }
-  const llvm::Constant* table = table_contents(objects.front());
-  // Padding and a partly initialised copy hold zeros, if anything.
-  std::int64_t low = 0;
-  std::int64_t high = 0;
-  if (table == nullptr || load.getAlign().value() * 8 < bits ||
-      !bound_table(table, load.getType()->getScalarType(), low, high)) {
-    return std::nullopt;
-  }
-  return graph_.fresh(Op::unknown, counter_, graph_.constant(low), graph_.constant(high));
 }
 
 }  // namespace yoke::kernels::helper

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/Instructions.h>
 
 #include "kernels/helper/conditions.hpp"
@@ -24,8 +26,13 @@ llvm::SmallVector<const llvm::Value*, 2> origins(const llvm::Value* pointer);
 
 class Values {
  public:
-  Values(Graph& graph, Conditions& conditions, const Builtins& builtins)
-      : graph_(graph), conditions_(conditions), builtins_(builtins) {}
+  Values(Graph& graph, Conditions& conditions, const Builtins& builtins,
+         const llvm::DominatorTree& dominators, const llvm::LoopInfo& loops)
+      : graph_(graph),
+        conditions_(conditions),
+        builtins_(builtins),
+        dominators_(dominators),
+        loops_(loops) {}
 
   /// Translates an instruction, other than a phi, in the loop that has `counter`.
   void translate(const llvm::Instruction& instruction, NodeId counter);
@@ -47,6 +54,7 @@ class Values {
 
  private:
   using Known = std::optional<NodeId>;
+  using Bounds = std::pair<std::int64_t, std::int64_t>;
 
   /// The lane of a pointer that holds its argument's number plus one, or 0 for other memory.
   static constexpr unsigned kOriginLane = 1;
@@ -56,7 +64,12 @@ class Values {
   Known arithmetic(const llvm::BinaryOperator& operation, unsigned lane);
   Known comparison(const llvm::ICmpInst& compare, unsigned lane);
   Known offset(const llvm::GetElementPtrInst& address);
+
+  // In loaded_values.cpp.
   Known loaded(const llvm::LoadInst& load, unsigned lane);
+  Known struct_field(const llvm::LoadInst& load, const llvm::Argument& argument, unsigned lane);
+  Known table_entry(const llvm::LoadInst& load, const llvm::Constant& table);
+  Known listed_element(const llvm::LoadInst& load, const llvm::AllocaInst& array, unsigned lane);
 
   // In builtin_values.cpp.
   Known called(const llvm::CallInst& call, const Builtin& builtin, unsigned lane);
@@ -66,6 +79,10 @@ class Values {
   Graph& graph_;
   Conditions& conditions_;
   const Builtins& builtins_;
+  const llvm::DominatorTree& dominators_;
+  const llvm::LoopInfo& loops_;
+  std::map<std::pair<const llvm::Constant*, const llvm::Type*>, std::optional<Bounds>>
+      table_bounds_;
   llvm::DenseMap<const llvm::Value*, Lanes> lanes_;
   NodeId counter_ = 0;
 };
