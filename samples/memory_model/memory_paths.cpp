@@ -127,7 +127,7 @@ void time_yoke(const yoke::Options& options, Arrays& arrays, int trips) {
   const std::span<const int> in = arrays.in;
   const std::span<int> out = arrays.out;
   const yoke::NDRange range{in.size()};
-  const Trip direct = [&] { kernel.launch(range, in, out).wait(); };
+  const auto direct = [&] { kernel.launch(range, in, out).wait(); };
 
   // A view for writing tells the runtime that the input has changed.
   const auto by_views = [&](const yoke::Buffer<int>& a, const yoke::Buffer<int>& b) {

@@ -63,7 +63,10 @@ void check_format(const yoke::Kernel& decode, yoke::Runtime& runtime, yoke::Imag
   std::memcpy(&image.pixels().write()[0], channels.data(), kCount * sizeof(Pixel));
   Floats seen(4 * kCount);
   const int kind = unit > 0 ? 0 : std::is_signed_v<Channel> ? 2 : 1;
-  CHECK(decode.launch(NDRange({16, 32}).local({8, 8}), image, kind, seen).report().split());
+  const auto done = decode.launch(NDRange({16, 32}).local({8, 8}), image, kind, seen);
+  // Drivers need not have the snorm types.
+  const bool optional = format.type == ChannelType::snorm8 || format.type == ChannelType::snorm16;
+  if (!done.report().split()) CHECK((optional && mentions("format").match(done.report().reason)));
   std::size_t wrong = 0;
   for (std::size_t i = 0; i < channels.size(); ++i) {
     const std::size_t c = i % N, place = format.channels == Channels::bgra && c < 3 ? 2 - c : c;
