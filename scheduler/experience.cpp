@@ -43,6 +43,7 @@ void Experience::inform(Job& job) const {
   job.profile = profile;
   for (std::size_t d = 0; d < std::min(rates.size(), job.devices.size()); ++d) {
     job.devices[d].compute = rates[d].compute / slabs_per_item(job);
+    job.devices[d].hoped = !rates[d].sure;
   }
 }
 
@@ -82,7 +83,6 @@ void Experience::learn_profile(const Job& job, const PerDevice<Usage>& usage) {
 void Experience::learn_rates(const Job& job, const PerDevice<Usage>& usage) {
   // A larger change than this means that the arguments changed the work, on every device.
   constexpr double kJump = 3;
-  constexpr double kHope = 8;
 
   rates.resize(job.devices.size());
   const PerDevice<Sum> sums = sums_of(job, profile, usage);

@@ -18,6 +18,9 @@ struct Outcome {
   Seconds tried_at = 0;
 };
 
+/// How much faster than its pieces a device is hoped to be, if they were mostly overhead.
+inline constexpr double kHope = 8;
+
 struct KernelRate {
   /// Per work-item; 0 until measured.
   Seconds compute = 0;

@@ -57,6 +57,8 @@ struct DeviceCost {
 
   /// The kernel's time per slab; 0 until it has been measured.
   Seconds compute = 0;
+  /// Whether `compute` is a hope, from a piece that was too short to tell.
+  bool hoped = false;
   bool known() const { return compute > 0; }
 };
 

@@ -78,8 +78,14 @@ class Planner {
     };
     Team contenders = 0;
     for (std::size_t d = 0; d < count(); ++d) {
-      if (has(known_, d)) offer(evaluate(only(d)), 1);
       if (job_.devices[d].contends) contenders |= only(d);
+      if (!has(known_, d)) continue;
+      Plan alone = evaluate(only(d));
+      // A team can make up for a false hope. Alone, only a very short launch may bet on one.
+      const Seconds risk =
+          job_.devices[d].hoped ? (kHope - 1) * job_.devices[d].compute * slabs_ : 0;
+      if (risk > cold_start()) alone.estimate += risk;
+      offer(std::move(alone), 1);
     }
     if (job_.slabs > 1 && !std::has_single_bit(known_) && best.estimate > job_.handoff) {
       const Team all = worthwhile(known_);

@@ -163,8 +163,10 @@ class Decider {
     const bool seldom =
         is_short || (cost.known() && !circumstances_.chained && decision.plan.estimate < kMedium);
     decision.brief = is_short;
-    decision.timed = !seldom || streak == 0 || decision.repeated >= 128 ||
-                     decision.plan.why == Plan::Why::trial || ++shape.decisions % 32 == 0;
+    History& history = *request_.kernel().history;
+    const bool moved = std::exchange(history.last_device, device) != device;
+    decision.timed = !seldom || moved || decision.repeated >= 128 ||
+                     decision.plan.why == Plan::Why::trial || ++history.decisions % 32 == 0;
   }
 
   const Request& request_;

@@ -71,9 +71,8 @@ class Shape {
   /// Those of `team` that have finished building and have no objection.
   Team able(const Devices& devices, const KernelState& kernel, Team team);
 
-  /// These are guarded by the mutex of the kernel's history.
+  /// Guarded by the mutex of the kernel's history.
   Routine routine;
-  unsigned decisions = 0;
 
  private:
   using Key = boost::container::small_vector<std::uint64_t, 40>;

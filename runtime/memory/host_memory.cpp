@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <atomic>
 #include <cstring>
 #include <new>
 #include <utility>
@@ -21,7 +22,10 @@ HostMemory::HostMemory(Bytes size) {
     return;
   }
   const bool huge = std::cmp_greater_equal(size, kHugePage);
-  mapped_ = size + kPaged + (huge ? kHugePage : 0);
+  // Arrays that start alike within huge pages compete for the same places in the caches.
+  static std::atomic<unsigned> turn;
+  const std::size_t stagger = huge ? turn++ % 16 * 5 * 4096 : 0;
+  mapped_ = size + kPaged + (huge ? kHugePage + stagger : 0);
   mapping_ = mmap(nullptr, mapped_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping_ == MAP_FAILED) {
     throw Error("the host has no memory for another " + std::to_string(size) + " bytes");
@@ -31,9 +35,9 @@ HostMemory::HostMemory(Bytes size) {
     // Huge pages are quicker to touch for the first time, to lock and to copy.
     std::size_t room = mapped_;
     std::align(kHugePage, size, start, room);
-    madvise(start, size, MADV_HUGEPAGE);
+    madvise(start, stagger + size, MADV_HUGEPAGE);
   }
-  data_ = static_cast<std::byte*>(start);
+  data_ = static_cast<std::byte*>(start) + stagger;
 }
 
 HostMemory::~HostMemory() {

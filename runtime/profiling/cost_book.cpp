@@ -45,7 +45,7 @@ Experience& History::at(double items, bool native) {
     const auto near = experiences.find(size + step);
     if (!is_new || near == experiences.end() || !place->second.rates.empty()) continue;
     for (const scheduler::KernelRate& rate : near->second.rates)
-      place->second.rates.push_back({rate.compute, 0});
+      place->second.rates.push_back({rate.compute, 0, rate.sure});
   }
   return place->second;
 }

@@ -19,6 +19,9 @@ struct History {
   /// Guards all below.
   std::mutex mutex;
   Experiences experiences;
+  /// Of the launches in one piece, which are timed only now and then.
+  std::size_t last_device = 0;
+  unsigned decisions = 0;
   bool changed = false;
 };
 

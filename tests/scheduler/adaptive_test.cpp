@@ -25,7 +25,7 @@ double share(const Simulated& launch, std::size_t device) {
 Experience knowing(const Job& job) {
   Experience experience;
   for (const DeviceCost& cost : job.devices)
-    experience.rates.push_back({cost.compute * static_cast<double>(job.slabs) / job.items, 0});
+    experience.rates.push_back({cost.compute * static_cast<double>(job.slabs) / job.items, 0, true});
   return experience;
 }
 
