@@ -19,8 +19,7 @@ add_executable(core_tests
   sweep_test.cpp
   view_test.cpp)
 target_link_libraries(core_tests PRIVATE yoke_rigs yoke_core nlohmann_json::nlohmann_json)
-target_compile_definitions(core_tests PRIVATE
-  YOKE_SCENARIO="$<TARGET_FILE:core_scenario>" YOKE_LIBRARY="$<TARGET_SONAME_FILE:yoke>")
+target_compile_definitions(core_tests PRIVATE YOKE_LIBRARY="$<TARGET_SONAME_FILE_NAME:yoke>")
 add_dependencies(core_tests core_scenario)
 set_target_properties(core_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 

@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <fstream>
 
+#include "runtime/support/install_tree.hpp"
 #include "tests/runtime/core/fixture.hpp"
 
 namespace work {
@@ -9,9 +10,8 @@ namespace {
 
 /// All that scenario.cpp prints, and then how it ended.
 std::string scenario(const std::string& name, const std::string& environment = "") {
-  const std::string command = "env YOKE_POLICY=even YOKE_DEVICES=" + rigs::mixed().options.devices +
-                              " " + environment + " timeout 120 '" YOKE_SCENARIO "' " + name +
-                              " 2>&1; echo status $?";
+  const auto program = std::filesystem::canonical("/proc/self/exe").replace_filename("core_scenario");
+  const std::string command = "env YOKE_POLICY=even YOKE_DEVICES=" + rigs::mixed().options.devices + " " + environment + " timeout 120 '" + program.string() + "' " + name + " 2>&1; echo status $?";
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> output(popen(command.c_str(), "r"), pclose);
   std::string text;
   for (int c = 0; (c = std::fgetc(output.get())) != EOF;) text += static_cast<char>(c);
@@ -41,10 +41,10 @@ TEST_CASE("with no driver, or none with a device, the error says what to install
 
 TEST_CASE("without the helper a new program runs whole, and a cached one still splits") {
   // The library looks for its helper beside itself.
-  const std::filesystem::path library = YOKE_LIBRARY, elsewhere = rigs::scratch_folder();
-  std::filesystem::copy_file(library, elsewhere / library.filename());
+  const std::filesystem::path elsewhere = rigs::scratch_folder();
+  std::filesystem::copy_file(yoke::core::library_folder() / YOKE_LIBRARY, elsewhere / YOKE_LIBRARY);
   const std::string cache = assign("YOKE_CACHE_DIR", rigs::scratch_folder());
-  const std::string no_helper = cache + assign("LD_LIBRARY_PATH", elsewhere);
+  const std::string no_helper = cache + "LD_LIBRARY_PATH='" + elsewhere.string() + "':\"$LD_LIBRARY_PATH\"";
 
   CHECK_THAT(scenario("run", no_helper), mentions("warning") && mentions("yoke-helper") &&
                                              mentions("right, whole\nstatus 0"));
@@ -54,7 +54,6 @@ TEST_CASE("without the helper a new program runs whole, and a cached one still s
 
 TEST_CASE("processes that start at once share a new cache folder") {
   const std::string cache = assign("YOKE_CACHE_DIR", rigs::scratch_folder() / "cache");
-  rigs::mixed();
   std::vector<std::future<std::string>> processes;
   for (int i = 0; i < 3; ++i)
     processes.push_back(std::async(std::launch::async, [&] { return scenario("run", cache); }));

@@ -193,10 +193,12 @@ TEST_CASE("control flow by switch and goto hides no store") {
       }
       if (++j < 4) goto again;
     })",
-             kLine, {.in = 5 * kBytes, .out = 4 * kBytes}, random_ints(kN), random_ints(4 * kN));
+             kLine, {.in = 5 * kBytes, .out = 4 * kBytes, .in_each = 16, .out_each = 16}, random_ints(kN), random_ints(4 * kN));
 }
 
 TEST_CASE("inline assembly, which may do anything, runs whole") {
+  // PoCL 5 and 6, whose devices are named "cpu", abort the process when they compile this.
+  if (!staged(2).devices()[0].name.starts_with("pthread")) return;
   Ints in = random_ints(kN), out(kN);
   const yoke::Kernel kernel = kernel_of(staged(2), R"(
     kernel void k(global int* in, global int* out) {
