@@ -25,7 +25,8 @@ double share(const Simulated& launch, std::size_t device) {
 Experience knowing(const Job& job) {
   Experience experience;
   for (const DeviceCost& cost : job.devices)
-    experience.rates.push_back({cost.compute * static_cast<double>(job.slabs) / job.items, 0, true});
+    experience.rates.push_back(
+        {cost.compute * static_cast<double>(job.slabs) / job.items, 0, true});
   return experience;
 }
 
@@ -127,7 +128,8 @@ TEST_CASE("nobody counts on a device that is still building") {
   CHECK(plan.shares[0] == kSlabs);
 }
 
-TEST_CASE("over 1,000 machines, it is near a clairvoyant schedule and no slower than one device") {
+TEST_CASE("over 1,000 machines, it is near a clairvoyant schedule and no slower than one device",
+          "[figures]") {
   std::vector<double> efficiency;
   std::vector<double> against_best;
   for (unsigned seed = 0; seed < 1000; ++seed) {
@@ -153,7 +155,7 @@ double speed_up(std::size_t nodes, Seconds alone) {
   return alone / warmed(scenario(kSlabs, devices)).launch().duration;
 }
 
-TEST_CASE("other machines pay until the link is full") {
+TEST_CASE("other machines pay until the link is full", "[figures]") {
   for (const Seconds alone : {0.1, 1.0, 10.0, 100.0}) {
     for (const std::size_t nodes : {2, 4, 8, 16, 32, 64}) {
       const double gain = speed_up(nodes, alone);
