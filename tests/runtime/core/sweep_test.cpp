@@ -6,7 +6,7 @@
 namespace work {
 namespace {
 
-constexpr int kItems = 1024, kResults = 5;
+constexpr int kItems = 8192, kResults = 5;
 
 /// Launches of each kind, none of which waits for another, and then a look at every result. Each
 /// has to be right or an error of Yoke's. Returns how many were errors.
@@ -48,12 +48,22 @@ int run_job(Fixture& f) {
   return errors;
 }
 
+/// The usual pairs, and one that has to evict and to stream through windows.
+std::vector<rigs::Rig> swept_rigs() {
+  std::vector<rigs::Rig> all = pocl_pairs();
+  all.push_back(rigs::staged(2));
+  all.back().name += ", short of memory";
+  all.back().options.device_memory = 7 * kItems;
+  return all;
+}
+
 }  // namespace
 
 TEST_CASE("whichever driver call of a job fails, each result is right or a clear error") {
-  const rigs::Rig rig = GENERATE(from_range(pocl_pairs()));
+  const rigs::Rig rig = GENERATE(from_range(swept_rigs()));
   const auto [kind, plan] = GENERATE(table<const char*, Fault::Plan>({
       {"refused", {.count = 1}},
+      {"refused, like all after it on one device", {.device = 0, .count = 1'000'000}},
       {"terminated", {.count = 1, .terminate = true}},
       {"terminated late", {.count = 1, .terminate = true, .late = true}},
   }));
@@ -74,7 +84,7 @@ TEST_CASE("whichever driver call of a job fails, each result is right or a clear
   // launches are tied to one.
   INFO("on " << rig.name << ", " << kind);
   CHECK(results >= 8 * kResults);
-  CHECK(right >= results / (plan.terminate ? 10 : 2));
+  CHECK(right >= results / (plan.terminate || plan.count > 1 ? 10 : 2));
 }
 
 TEST_CASE("whichever driver call fails while a runtime opens and builds, the other device works") {
