@@ -79,6 +79,16 @@ void confine(Region& region, const Region& bounds) {
   if (!bounds.contains(region)) region &= bounds;
 }
 
+/// Narrows what is certainly written to what needs no preloading. Where that would leave a fine
+/// comb to preload, as `out[2 * i]` does, one plain copy of it all is quicker.
+void settle_overwritten(Footprint& footprint, const Region& read_by_anyone) {
+  Region& overwritten = footprint.overwritten;
+  confine(overwritten, footprint.write);
+  overwritten -= read_by_anyone;
+  if (overwritten.empty() || overwritten.solid()) return;
+  overwritten -= (footprint.write - overwritten).without_gaps(kSmallGap);
+}
+
 }  // namespace
 
 struct LaunchModel::State {
@@ -117,8 +127,7 @@ LaunchModel::LaunchModel(std::vector<const KernelSummary*> variants, const sched
       confine(footprint.read, argument_bytes(state_->launch, a, false));
       confine(footprint.write, argument_bytes(state_->launch, a, true));
     }
-    confine(footprint.overwritten, footprint.write);
-    footprint.overwritten -= footprint.read;
+    settle_overwritten(footprint, footprint.read);
   }
 }
 
@@ -139,8 +148,7 @@ Footprints LaunchModel::footprints(const Box& groups) const {
     if (state_->writes_have_gaps[a]) fill_small_gaps(footprint.write);
     confine(footprint.read, all[a].read);
     confine(footprint.write, all[a].write);
-    confine(footprint.overwritten, footprint.write);
-    footprint.overwritten -= all[a].read;
+    settle_overwritten(footprint, all[a].read);
   }
   return result;
 }

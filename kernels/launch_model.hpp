@@ -40,6 +40,8 @@ struct Binding {
   std::function<scheduler::Region(const scheduler::Box& items)> declared;
   /// An image argument's layout within its bytes. Without it, any access touches them all.
   std::optional<ImageShape> image;
+  /// Where the pointer stands within its bytes. Only one into shared virtual memory can reach back.
+  scheduler::Bytes pointer = 0;
 };
 
 /// Footprints by allocation, as offsets into the allocation.
@@ -90,7 +92,7 @@ class LaunchModel {
 
   /// The footprints of a box of groups, which lie within `whole()` and within the arguments.
   /// Small repeating gaps in `read` and `write` are filled, since moving them is cheaper than
-  /// skipping them.
+  /// skipping them, and for that reason `overwritten` has no small repeating runs among such gaps.
   Footprints footprints(const scheduler::Box& groups) const;
 
   /// Worked out on first use, so that a launch too small to split never pays for it.

@@ -35,6 +35,7 @@ struct Launch {
       const Binding& binding = bindings[access.parameter];
       if (binding.allocation == Binding::kNoAllocation) return;
       if (!access.possible && !offsets.exact) return;
+      offsets.first += binding.pointer;
       scheduler::Region region =
           region_of(offsets, access.bytes, binding.size, access.writes() ? 0 : read_gap);
       if (binding.declared) region &= declared[access.parameter];

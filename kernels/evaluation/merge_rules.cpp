@@ -18,7 +18,7 @@ MergeRule rule_of(const Touch& touch) {
     width = std::gcd(std::gcd(image.pixel_bytes, 8), std::gcd(image.row_pitch, image.slice_pitch));
   }
   return {touch.region, access.kind == Access::Kind::accumulate ? access.combine : Combine::store,
-          width, touch.binding->offset % width};
+          width, (touch.binding->offset + touch.binding->pointer) % width};
 }
 
 bool same_elements(const MergeRule& a, const MergeRule& b) {

@@ -254,6 +254,21 @@ TEST_CASE("a short last group ends with the range") {
   CHECK(launch.piece(15, 16)[0].write == elements(960, 1009));
 }
 
+TEST_CASE("a store to every other element preloads one run, not a comb") {
+  const Line line("out[2 * i] = 1;");
+  CHECK(line.out.write == elements(512, 1023));
+  CHECK((line.out.write - line.out.overwritten).solid());
+  CHECK_FALSE(line.out.overwritten.intersects(elements(513, 514, 255, 2)));
+}
+
+TEST_CASE("a pointer into the middle of its memory can reach back") {
+  kernels::Binding end = words(256);
+  end.pointer = 1024;
+  const Launch launch("kernel void k(global int* end) { end[-1 - (int)get_global_id(0)] = 1; }",
+                      grid({256}, {64}), {end});
+  CHECK(launch.piece(0, 1)[0].overwritten == elements(192, 256));
+}
+
 TEST_CASE("arguments that overlap share a footprint") {
   const Launch launch(
       "kernel void k(global int* a, global int* b) { a[get_global_id(0)] = b[get_global_id(0)]; }",
