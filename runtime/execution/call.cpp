@@ -168,6 +168,7 @@ class Binder {
     }
     bound = {memory_of(slice.allocation.object), static_cast<Bytes>(slice.offset),
              static_cast<Bytes>(slice.bytes)};
+    if (slice.svm != detail::Svm::no && !argument.declaration) bound.behind = bound.offset;
     return "";
   }
 

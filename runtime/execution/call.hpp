@@ -16,6 +16,8 @@ struct Call {
     int memory = kNoMemory;
     Bytes offset = 0;
     Bytes size = 0;
+    /// Bytes before the pointer that the kernel may reach.
+    Bytes behind = 0;
   };
   struct Memory {
     std::shared_ptr<Allocation> allocation;

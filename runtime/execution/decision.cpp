@@ -157,8 +157,9 @@ class Decider {
                             cost.setup + cost.upload + cost.download == 0 &&
                             choice_.policy.kind != Policy::shares;
     const unsigned granted = repeatable && streak >= 3 ? 1U << std::min(streak, 7U) : 0;
-    routine = {choice_.devices, choice_.policy.kind, device, decision.plan.why, streak, granted,
-               granted};
+    routine = {
+        choice_.devices, choice_.policy.kind,       device, decision.plan.why, streak, granted,
+        granted,         decision.kernel_on(device)};
     // A launch that is waited for shows its time anyway, so only its kernel's share needs events.
     const bool seldom =
         is_short || (cost.known() && !circumstances_.chained && decision.plan.estimate < kMedium);

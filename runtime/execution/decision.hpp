@@ -17,6 +17,10 @@ struct Decision : Costing {
   /// Launches that repeated the decision before, without being looked at.
   unsigned repeated = 0;
 
+  Seconds kernel_on(std::size_t device) const {
+    const scheduler::DeviceCost& cost = job.devices[device];
+    return cost.compute * std::max(static_cast<double>(job.slabs), cost.width);
+  }
   std::size_t first_device() const { return std::countr_zero(plan.team); }
 };
 

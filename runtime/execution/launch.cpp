@@ -108,6 +108,7 @@ bool Launch::run(Lane* behind) {
   if (const auto routine = failed_ == 0 ? repeat_decision(request_) : std::nullopt;
       routine && can_be_on(routine->device)) {
     record_.why = routine->why;
+    record_.expected_kernel = routine->kernel;
     if (run_direct(routine->device, !core.devices[routine->device]->in_place(), false)) return true;
   }
   if (failed_ == 0) {
@@ -119,6 +120,7 @@ bool Launch::run(Lane* behind) {
     const std::size_t device = decision_->first_device();
     const bool staged = decision_->sitings[device].staged();
     record_.why = decision_->plan.why;
+    record_.expected_kernel = decision_->kernel_on(device);
     // A thousand launches must not follow a guess, and only those in one memory see each other.
     const bool sure = record_.why != Why::unmeasured && record_.why != Why::trial &&
                       staged != core.devices[device]->in_place();

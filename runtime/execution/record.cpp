@@ -46,10 +46,11 @@ void diagnose(const Request& request, const Record& record, Report& report) {
   const Seconds transfers = static_cast<double>(last->bytes_in) * rates.up +
                             static_cast<double>(last->bytes_out) * rates.down;
   const Seconds overhead = rates.latency + rates.command * static_cast<double>(last->pieces.size());
-  if (overhead >= std::max(transfers, last->kernel)) {
+  const Seconds kernel = last->kernel > 0 ? last->kernel : record.expected_kernel;
+  if (overhead >= std::max(transfers, kernel)) {
     report.bound = "launch overhead";
     report.advice = "do more work in each launch, and do not wait between launches";
-  } else if (transfers > last->kernel) {
+  } else if (transfers > kernel) {
     report.bound = "transfers";
     report.advice = record.unlocked
                         ? "pin ordinary memory, or keep data that several launches use in a Buffer"

@@ -19,6 +19,8 @@ struct Record {
 
   scheduler::Plan::Why why = scheduler::Plan::Why::asked;
   Seconds duration = 0;
+  /// For a launch whose kernel was not timed.
+  Seconds expected_kernel = 0;
   /// Whether some of the caller's memory was not page-locked.
   bool unlocked = false;
   /// By device.

@@ -42,8 +42,9 @@ std::vector<kernels::Binding> bindings_of(const KernelState& kernel, const sched
                       parameter.alignment, argument.offset));
     }
     binding.allocation = argument.memory;
-    binding.offset = argument.offset;
-    binding.size = argument.size;
+    binding.offset = argument.offset - argument.behind;
+    binding.size = argument.size + argument.behind;
+    binding.pointer = argument.behind;
     if (!arguments.empty()) binding.declared = declared_bytes(arguments[i], grid);
     if (const ImageLayout* image = call.memories[argument.memory].allocation->image())
       binding.image = shape_of(*image);
@@ -68,7 +69,7 @@ Shape::Key Shape::key_of(const KernelState& kernel, const scheduler::Grid& grid,
     const kernels::Parameter& parameter = kernel.parameters()[i];
     if (!is_value(parameter)) {
       key.insert(key.end(), {std::uint64_t(argument.memory), std::uint64_t(argument.offset),
-                             std::uint64_t(argument.size)});
+                             std::uint64_t(argument.size), std::uint64_t(argument.behind)});
     } else if (parameter.shapes_footprints || parameter.kind == ParameterKind::sampler) {
       const std::size_t at = key.size();
       key.resize(at + (argument.size + 7) / 8);
@@ -160,6 +161,15 @@ const Layout& Shape::layout() {
                indirect_ ? "it follows pointers in shared virtual memory" : verdict.whole_because};
     if (layout_.whole_because.empty()) {
       layout_.slabs = (grid().groups(verdict.dimension) + verdict.granule - 1) / verdict.granule;
+      const Slabs begin = layout_.slabs / 2;
+      const kernels::Footprints part =
+          footprints({begin, std::min(begin + layout_.slabs / 8 + 1, layout_.slabs)});
+      const auto is_thin = [](const Region& region) {
+        return region.hull().bytes() > 4 * region.bytes();
+      };
+      layout_.strided = std::ranges::any_of(part, [&](const scheduler::Footprint& footprint) {
+        return is_thin(footprint.read) || is_thin(footprint.write);
+      });
     }
     has_layout_ = true;
   });

@@ -16,6 +16,8 @@ struct Layout {
   /// Null in the ideal layout, which has a slab for each work-group and is only for planning.
   const kernels::Verdict* verdict = nullptr;
   std::string whole_because{};
+  /// Whether a piece is many short runs of some memory, which copy the slower the shorter they are.
+  bool strided = false;
 };
 
 class Shape {
@@ -48,6 +50,7 @@ class Shape {
     /// How many launches may repeat it, and how many of those are left.
     unsigned granted = 0;
     unsigned left = 0;
+    Seconds kernel = 0;
   };
 
   /// From the kernel's recent shapes if possible. Throws ArgumentError.
@@ -75,7 +78,7 @@ class Shape {
   Routine routine;
 
  private:
-  using Key = boost::container::small_vector<std::uint64_t, 40>;
+  using Key = boost::container::small_vector<std::uint64_t, 48>;
   Shape(const KernelState& kernel, const scheduler::Grid& grid, const Call& call,
         std::span<const detail::Argument> arguments, Key key);
   static Key key_of(const KernelState& kernel, const scheduler::Grid& grid, const Call& call);

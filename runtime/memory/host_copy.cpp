@@ -40,7 +40,7 @@ void copy_rows(Threads& threads, const RowCopy& copy) {
   if (total == 0) return;
   const bool solid = copy.to_pitch == copy.width && copy.from_pitch == copy.width;
   const Bytes width = solid ? total : copy.width;
-  const bool streaming = (copy.streaming || total > kCachedBytes) && width >= 4096;
+  const bool streaming = (copy.streaming || total > kCachedBytes) && width >= 1024;
   threads.copy_loop(total, total < kParallel ? total : kGrain, [&](Bytes begin, Bytes end) {
     for (Bytes row = begin / width, column = begin % width; begin < end; ++row, column = 0) {
       const Bytes bytes = std::min(width - column, end - begin);
