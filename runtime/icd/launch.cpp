@@ -99,8 +99,8 @@ class KernelLaunch {
     using Kind = detail::Argument::Kind;
     require(argument.kind.has_value(), CL_INVALID_KERNEL_ARGS);
     const Kind kind = *argument.kind;
-    const kernels::KernelSummary& summary = choice_->kernel->signature().summary;
-    const kernels::Parameter& parameter = summary.parameters[bound_.size()];
+    const core::Signature& signature = choice_->kernel->signature();
+    const kernels::Parameter& parameter = signature.summary.parameters[bound_.size()];
     detail::Slice& slice = bound_.emplace_back(Bound{kind, argument.value, {}}).slice;
     slice.bytes = argument.bytes;
     if (kind != Kind::buffer && kind != Kind::image && kind != Kind::pipe) return;
@@ -115,10 +115,12 @@ class KernelLaunch {
                           {own->size()},
                           parameter.written});
       slice.offset = 0;
-    } else if (argument.svm && !summary.accesses) {
-      // The analysis gives up on a kernel that loads pointers, and they may lead to its arguments.
-      reach(allocation);
     }
+    if (!argument.svm) return;
+    slice.svm = detail::Svm::coarse;
+    // Pointers into the arguments themselves are valid without being announced.
+    if (std::ranges::any_of(signature.variants, &kernels::KernelSummary::follows_pointers))
+      reach(allocation);
   }
 
   void reach(const std::shared_ptr<core::Allocation>& allocation) {
