@@ -57,9 +57,10 @@ TEST_CASE("the Buffers used longest ago are evicted, and their results survive")
   const auto uploaded = [&](unsigned i) {
     return bytes_in(f.kernels.count.launch(line(), buffers[i], f.zeros(kBins)).report());
   };
-  uploaded(0);
-  CHECK(uploaded(1) >= 4 * kCount);
+  // Three fit, so 0 is the oldest when it is used again, and 1 when 3 needs room.
+  for (const unsigned i : {0, 1, 2, 0, 3}) uploaded(i);
   CHECK(uploaded(0) < 4 * kCount);
+  CHECK(uploaded(1) >= 4 * kCount);
   for (unsigned i = 0; i < 8; ++i)
     CHECK(same(contents(buffers[i]), stirred(stirred(words(i), 5), 6)));
   CHECK(stayed_within(200 << 10));
