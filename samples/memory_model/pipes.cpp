@@ -67,7 +67,6 @@ static bool each_arrived_once(const std::vector<std::uint32_t>& received) {
 
 static bool sample(const Settings& settings) {
   const std::size_t n = settings.size;
-  const yoke::NDRange range = yoke::NDRange({round_up(n, 256)}).local({256});
 
   yoke::Runtime runtime;
   const yoke::Program program = runtime.build(kSource, "-cl-std=CL2.0");
@@ -78,20 +77,22 @@ static bool sample(const Settings& settings) {
   for (std::size_t d = 0; d < devices.size(); ++d) {
     const yoke::DeviceInfo &from = devices[d], &to = devices[(d + 1) % devices.size()];
     std::cout << n << " packets from " << from.name << " to " << to.name << ":\n";
-    for (const std::string style : {"plain", "reserved", "work_group"}) {
+    for (const std::string style : {"work_group", "reserved", "plain"}) {
       const auto produce = program.kernel("produce_" + style).on(std::to_string(from.index));
       const auto consume = program.kernel("consume_" + style).on(std::to_string(to.index));
-      double seconds = 0;
-      // The first round includes the drivers' compilers.
-      for (int round = 0; round < 2; ++round) {
-        std::vector<std::uint32_t> received(n, ~0U);
-        seconds = seconds_of([&] {
-          produce.launch(range, pipe, n);
-          consume.launch(range, pipe, received, n).wait();
+      const auto send = [&](std::size_t count) {
+        const yoke::NDRange range = yoke::NDRange({round_up(count, 256)}).local({256});
+        std::vector<std::uint32_t> received(count, ~0U);
+        const double seconds = seconds_of([&] {
+          produce.launch(range, pipe, count);
+          consume.launch(range, pipe, received, count).wait();
         });
         right &= each_arrived_once(received) && pipe.size() == 0;
-      }
-      std::cout << "  " << style << ": " << 1e3 * seconds << " ms\n";
+        return seconds;
+      };
+      send(std::min<std::size_t>(n, 1 << 16));  // Lets the drivers compile.
+      const double seconds = send(n);
+      std::cout << "  " << style << ": " << 1e3 * seconds << " ms" << std::endl;
     }
   }
   return right;

@@ -26,7 +26,9 @@ static std::vector<cl::Device> all_devices() {
 static cl::Kernel load(const cl::Device& device, const std::filesystem::path& file) {
   const cl::Context context(device);
   if (!std::filesystem::exists(file)) {
-    const auto built = cl::Program(context, kNegate, true).getInfo<CL_PROGRAM_BINARIES>().at(0);
+    const cl::Program fresh(context, kNegate);
+    fresh.build();
+    const auto built = fresh.getInfo<CL_PROGRAM_BINARIES>().at(0);
     std::ofstream out(file, std::ios::binary);
     std::copy(built.begin(), built.end(), std::ostreambuf_iterator(out));
   }
@@ -37,7 +39,7 @@ static cl::Kernel load(const cl::Device& device, const std::filesystem::path& fi
   return {program, "negate"};
 }
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   if (argc < 3) {
     std::cerr << "Usage: " << argv[0] << " FOLDER DEVICE_INDEX...\n";
     return 2;
@@ -58,4 +60,12 @@ int main(int argc, char** argv) {
   queue.enqueueNDRangeKernel(kernel, cl::NullRange, kFew);
   queue.enqueueReadBuffer(buffer, CL_TRUE, 0, sizeof(int) * kFew, data.data());
   std::cout << data.back() << std::endl;
+} catch (const cl::BuildError& error) {
+  for (const auto& [device, log] : error.getBuildLog())
+    std::cerr << device.getInfo<CL_DEVICE_NAME>() << ": status " << error.err() << '\n'
+              << log << '\n';
+  return 2;
+} catch (const cl::Error& error) {
+  std::cerr << error.what() << " failed with status " << error.err() << '\n';
+  return 2;
 }
