@@ -57,8 +57,7 @@ Linear Evaluator::compute(const Node& node) {
     }
     case Op::each: {
       const Linear count = value(a);
-      const Linear index =
-          domain_.every({0, std::min(domain_.range(count).high - 1, kAnyValue.high)});
+      Linear index = domain_.every({0, std::min(domain_.range(count).high - 1, kAnyValue.high)});
       domain_.require(domain_.sum(count + -1, index, -1));
       return index;
     }

@@ -192,7 +192,7 @@ Arguments named_arguments(const Question& question,
     if (std::ranges::none_of(chosen, [&](const KernelSummary* kernel) {
           return std::ranges::count(kernel->parameters, name, &Parameter::name) > 0;
         })) {
-      throw ArgumentError("--arg " + argument + ": no parameter is called '" + name + "'");
+      throw ArgumentError(fmt::format("--arg {}: no parameter is called '{}'", argument, name));
     }
     arguments[name] = argument.substr(equals + 1);
   }

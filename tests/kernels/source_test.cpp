@@ -13,7 +13,8 @@ using kernels::ProgramSummary;
 
 /// What 64 work-items of the program's one kernel write to its one buffer.
 Region written_by(const ProgramSummary& program) {
-  REQUIRE(program.failure == "");
+  CAPTURE(program.failure);
+  REQUIRE(program.failure.empty());
   return kernels::LaunchModel({&program.kernels.at(0)}, grid({64}, {8}), {buffer(4000, 0)})
       .whole()[0]
       .write;

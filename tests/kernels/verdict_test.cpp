@@ -61,7 +61,7 @@ TEST_CASE("atomics combine where their results are unused and each byte sees one
   }));
   CAPTURE(body);
   const Launch launch = line(body);
-  CHECK(launch.verdict().whole_because == "");
+  CHECK(launch.verdict().splits());
   CHECK(launch.travel(1) == Kind::combined);
   CHECK(launch.verdict().travel[1].rules.at(0).combine == combine);
   CHECK(launch.whole(1).read == launch.whole(1).write);
@@ -125,7 +125,7 @@ TEST_CASE("synchronisation that stays within a piece does not stop a split") {
       "local int n; atomic_inc(&n); barrier(CLK_LOCAL_MEM_FENCE); a[i] = a[i / 2];",
       "while (a[i] > 1) a[i] /= 2;", "for (int k = 0; k < 4; ++k) if (a[k] > 0) a[i] += a[k];");
   CAPTURE(body);
-  CHECK(line(body).verdict().whole_because == "");
+  CHECK(line(body).verdict().splits());
 }
 
 TEST_CASE("a loop's bound is no signal, unless the loop can write it through another argument") {
@@ -140,7 +140,7 @@ TEST_CASE("a loop's bound is no signal, unless the loop can write it through ano
         .verdict()
         .whole_because;
   };
-  CHECK(reason(2) == "");
+  CHECK(reason(2).empty());
   CHECK_THAT(reason(0), mentions("a loop that may wait (test.cl:3)"));
 }
 
