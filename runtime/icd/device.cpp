@@ -61,13 +61,13 @@ bool answer_from_hardware(cl_device_info name, const Answer& answer) {
     case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:
       answer.value<cl_ulong>(all.least(name));
       return true;
-    case CL_DEVICE_PRINTF_BUFFER_SIZE:
-      answer.value<std::size_t>(all.least(name));
-      return true;
     case CL_DEVICE_SINGLE_FP_CONFIG:
     case CL_DEVICE_DOUBLE_FP_CONFIG:
     case CL_DEVICE_HALF_FP_CONFIG:
       answer.value<cl_device_fp_config>(all.common_bits(name));
+      return true;
+    case CL_DEVICE_PRINTF_BUFFER_SIZE:
+      answer.value<std::size_t>(all.least(name));
       return true;
     case CL_DEVICE_MAX_READ_IMAGE_ARGS:
     case CL_DEVICE_MAX_WRITE_IMAGE_ARGS:
@@ -115,15 +115,15 @@ bool answer_as_absent(cl_device_info name, const Answer& answer) {
     case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
       answer.value<cl_bitfield>(0);
       return true;
+    case CL_DEVICE_BUILT_IN_KERNELS:
+    case CL_DEVICE_IL_VERSION:
+      answer.text("");
+      return true;
     case CL_DEVICE_PARENT_DEVICE:
     case CL_DEVICE_PARTITION_PROPERTIES:
     case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
     case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
       answer.value<std::size_t>(0);
-      return true;
-    case CL_DEVICE_BUILT_IN_KERNELS:
-    case CL_DEVICE_IL_VERSION:
-      answer.text("");
       return true;
     case CL_DEVICE_PARTITION_TYPE:
     case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:

@@ -48,7 +48,7 @@ void CL_API_CALL svm_free(cl_context /*context*/, void* pointer) {
 
 core::Block svm_span(const void* pointer, std::size_t size) {
   require(pointer != nullptr);
-  const core::Block block = find_svm(pointer);
+  core::Block block = find_svm(pointer);
   require_within(block.offset, size,
                  block.allocation ? block.allocation->size() : kLargestHostBlock);
   return block;

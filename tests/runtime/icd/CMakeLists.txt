@@ -2,6 +2,7 @@ add_executable(icd_client
   client/buffers.c
   client/client.c
   client/events.c
+  client/failures.c
   client/images.c
   client/kernels.c
   client/pipes.c

@@ -113,6 +113,7 @@ int main(void) {
   test_programs();
   test_svm();
   test_pipes();
+  if (getenv("YOKE_DEVICE_MEMORY")) test_failures();
 
   // The process ends cleanly with work in flight, and with work that can never start.
   cl_mem buffer = counting_buffer(1024);

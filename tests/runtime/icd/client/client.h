@@ -58,3 +58,4 @@ void test_kernels(void);
 void test_programs(void);
 void test_svm(void);
 void test_pipes(void);
+void test_failures(void);
