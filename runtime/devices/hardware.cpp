@@ -58,12 +58,14 @@ void fill_in(Hardware& hardware) {
   info.memory_bytes = property<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE);
   hardware.identity = fmt::format("{}\n{}\n{}\n{}", platform, info.name, version,
                                   property<std::string>(id, CL_DRIVER_VERSION));
+  // The analysis takes size_t to have 64 bits.
   hardware.usable = property<cl_bool>(id, CL_DEVICE_AVAILABLE) &&
+                    property<cl_uint>(id, CL_DEVICE_ADDRESS_BITS) == 64 &&
                     property<cl_bool>(id, CL_DEVICE_COMPILER_AVAILABLE) &&
                     property<cl_bool>(id, CL_DEVICE_ENDIAN_LITTLE) ==
                         (std::endian::native == std::endian::little);
   if (!hardware.usable) {
-    hardware.left_out = "it is unavailable, has no compiler, or orders bytes unlike the host";
+    hardware.left_out = "it is unavailable, has no compiler or no 64-bit addresses, or orders bytes unlike the host";
     return;
   }
 

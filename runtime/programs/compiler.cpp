@@ -10,6 +10,7 @@ namespace yoke::core {
 namespace {
 
 constexpr std::size_t kProbeBytes = 16384;
+constexpr const char* kSeenOnce = "seen once, on occasion ";
 
 std::string binary_of(const cl::Program& program) {
   std::string binary(
@@ -77,10 +78,10 @@ cl::Program Compiler::load(const std::string& binary, const std::string& options
 }
 
 cl::Program Compiler::build_cached(const std::string& source, const std::string& options,
-                                   std::size_t kernels) const {
+                                   std::size_t kernels, std::uint64_t occasion) const {
   const std::string key = DiskCache::key({"binary", device_.hardware().identity, source, options});
   const std::optional<std::string> saved = cache_.get(key);
-  if (saved && !saved->empty()) {
+  if (saved && !saved->starts_with(kSeenOnce)) {
     try {
       return load(*saved, options);
     } catch (const Error&) {
@@ -89,10 +90,12 @@ cl::Program Compiler::build_cached(const std::string& source, const std::string&
   }
   cl::Program program = build(source, options);
   // Asked for a binary, PoCL compiles every kernel once more. A program with many is worth that
-  // only when it comes a second time, which an empty entry records.
-  const bool put_off = device_.hardware().compiles_at_launch && kernels > 2 && !saved;
+  // only when it comes a second time, so the first leaves a note.
+  const std::string note = kSeenOnce + std::to_string(occasion);
+  const bool put_off =
+      device_.hardware().compiles_at_launch && kernels > 2 && saved.value_or(note) == note;
   try {
-    cache_.put(key, put_off ? "" : binary_of(program));
+    cache_.put(key, put_off ? note : binary_of(program));
   } catch (const cl::Failure&) {
     // The program works without being saved.
   }

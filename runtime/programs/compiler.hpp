@@ -14,8 +14,9 @@ class Compiler {
   /// Throws BuildError, whose log is never empty.
   cl::Program build(const std::string& source, const std::string& options) const;
   /// As build(), for source that includes nothing and holds `kernels` kernels.
+  /// Builds of one `occasion`, as on two like devices, count as one sight of the source.
   cl::Program build_cached(const std::string& source, const std::string& options,
-                           std::size_t kernels) const;
+                           std::size_t kernels, std::uint64_t occasion) const;
 
   /// What the device's compiler predefines for `names` under `options`.
   kernels::Macros predefined(const std::vector<std::string>& names,

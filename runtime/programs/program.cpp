@@ -144,7 +144,7 @@ void Program::build(std::size_t device) {
         build.program = Compiler(*services_.devices[device], services_.cache)
                             .build_cached(summary.rewritten,
                                           fmt::to_string(fmt::join(summary.rewritten_options, " ")),
-                                          summary.kernels.size());
+                                          summary.kernels.size(), occasion_);
         rewritten = true;
       } catch (const BuildError& error) {
         build.program = build_original(device);

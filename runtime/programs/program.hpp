@@ -86,6 +86,8 @@ class Program {
   std::vector<Build> builds_;
   std::vector<Signature> signatures_;
   std::string digest_;
+  /// Tells this build from others of the same source, in any process.
+  const std::uint64_t occasion_ = std::chrono::system_clock::now().time_since_epoch().count();
 
   /// Guards changes of `settled_`, which publishes a device's Build.
   mutable std::mutex mutex_;

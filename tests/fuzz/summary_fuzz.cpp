@@ -79,7 +79,8 @@ TEST_CASE("summaries") {
     kernels::Request request;
     request.source = source;
     kernels::ProgramSummary summary = yoke::core::Analyser(no_cache).analyse(request);
-    REQUIRE(summary.failure == "");
+    INFO(summary.failure);
+    REQUIRE(summary.failure.empty());
     REQUIRE(summary.kernels.at(0).accesses);
     // Only drivers read this, and it would draw most of the damage.
     summary.rewritten.clear();

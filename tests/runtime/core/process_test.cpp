@@ -54,9 +54,9 @@ TEST_CASE("without the helper a new program runs whole, and a cached one still s
 
 TEST_CASE("processes that start at once share a new cache folder") {
   const std::string cache = assign("YOKE_CACHE_DIR", rigs::scratch_folder() / "cache");
-  std::vector<std::future<std::string>> processes;
-  for (int i = 0; i < 3; ++i)
-    processes.push_back(std::async(std::launch::async, [&] { return scenario("run", cache); }));
+  std::vector<std::future<std::string>> processes(3);
+  for (auto& process : processes)
+    process = std::async(std::launch::async, [&] { return scenario("run", cache); });
   for (auto& process : processes) CHECK(process.get() == kSplitRightly);
 }
 
