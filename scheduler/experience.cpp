@@ -93,10 +93,10 @@ void Experience::learn_rates(const Job& job, const PerDevice<Usage>& usage) {
   if (sums[busiest].paid > 0 && rates[busiest].compute > 0) {
     const double change = sample(busiest) / rates[busiest].compute;
     const Seconds kernel = sums[busiest].kernel;
-    // A kernel that hides behind its transfers is timed too roughly to tell.
-    const bool matters = rates[busiest].sure &&
-                         std::max(kernel, kernel / change) >
-                             std::max(4 * job.devices[busiest].latency, usage[busiest].finish / 2);
+    // A short kernel may only have been cold, and one that hides behind transfers is timed roughly.
+    const Seconds least = std::max(2 * job.cold_start() + 4 * job.devices[busiest].latency,
+                                   usage[busiest].finish / 2);
+    const bool matters = rates[busiest].sure && std::max(kernel, kernel / change) > least;
     if (matters && (change > kJump || change < 1 / kJump)) {
       for (KernelRate& rate : rates) rate.compute *= change;
       outcomes.clear();

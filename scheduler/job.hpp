@@ -74,6 +74,8 @@ struct Job {
   PerDevice<DeviceCost> devices;
   Profile profile{};
 
+  /// What the first launch in a new way may lose to cold caches and sleeping threads.
+  Seconds cold_start() const { return 10 * handoff; }
   /// `share` as a threshold among these devices: many small ones add up.
   double among_many(double share) const {
     return share * std::min(16 / static_cast<double>(devices.size()), 1.0);

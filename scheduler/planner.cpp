@@ -68,13 +68,10 @@ class Planner {
 
   Plan best_known() const {
     Plan best{.estimate = kNever};
-    Plan retrial;
+    Plan retrial{.estimate = kNever};
     const auto offer = [&](Plan plan, double margin) {
-      const Outcome* outcome = experience_.outcome(job_, plan.team);
-      if (plan.estimate * margin < best.estimate)
-        std::swap(best, plan);
-      else if (outcome && due(*outcome, plan.estimate, best.estimate))
-        retrial = std::move(plan);
+      if (plan.estimate * margin < best.estimate) std::swap(best, plan);
+      if (plan.estimate < retrial.estimate && due(plan, best)) retrial = std::move(plan);
     };
     Team contenders = 0;
     for (std::size_t d = 0; d < count(); ++d) {
@@ -84,7 +81,7 @@ class Planner {
       // A team can make up for a false hope. Alone, only a very short launch may bet on one.
       const Seconds risk =
           job_.devices[d].hoped ? (kHope - 1) * job_.devices[d].compute * slabs_ : 0;
-      if (risk > cold_start()) alone.estimate += risk;
+      if (risk > job_.cold_start()) alone.estimate += risk;
       offer(std::move(alone), 1);
     }
     if (job_.slabs > 1 && !std::has_single_bit(known_) && best.estimate > job_.handoff) {
@@ -93,22 +90,18 @@ class Planner {
       const Team calm = all & ~contenders;
       if (calm != all && std::popcount(calm) > 1) offer(evaluate(calm), kWorthwhile);
     }
-    if (retrial.team == 0 ||
-        !due(*experience_.outcome(job_, retrial.team), retrial.estimate, best.estimate)) {
-      return best;
-    }
+    if (!due(retrial, best)) return best;
     retrial.why = Plan::Why::trial;
     return retrial;
   }
 
-  /// What the first launch in a new way may lose to threads that were asleep.
-  Seconds cold_start() const { return 10 * job_.handoff; }
-
   /// Whether a runner-up has waited long enough to be given another launch.
-  bool due(const Outcome& outcome, Seconds estimate, Seconds best) const {
-    const Seconds loss = std::max(estimate - best, 0.1 * best) + cold_start();
-    return !job_.data_stays && estimate < 3 * best &&
-           loss < kTrialBudget * (experience_.spent - outcome.tried_at);
+  bool due(const Plan& plan, const Plan& best) const {
+    const Outcome* outcome = experience_.outcome(job_, plan.team);
+    const Seconds loss =
+        std::max(plan.estimate - best.estimate, 0.1 * best.estimate) + job_.cold_start();
+    return outcome && !job_.data_stays && plan.estimate < 3 * best.estimate &&
+           loss < kTrialBudget * (experience_.spent - outcome->tried_at);
   }
 
   /// `team` without the devices that would add too little.
@@ -159,8 +152,11 @@ class Planner {
     }
     const Seconds measured = outcome->total * job_.items;
     if (outcome->trials == 1)
-      return std::clamp(modelled, 0.6 * (measured - cold_start()), 0.9 * measured);
-    if (outcome->trials == 2) return std::clamp(modelled, 0.85 * measured, measured);
+      return std::max(std::clamp(modelled, 0.6 * measured, 0.9 * measured) - job_.cold_start(),
+                      measured / 4);
+    if (outcome->trials == 2)
+      return std::max(std::clamp(modelled, 0.85 * measured, measured) - job_.cold_start() / 4,
+                      measured / 2);
     return measured;
   }
 

@@ -198,8 +198,7 @@ class Coster {
 
   void finish_device(DeviceCost& cost, const Totals& totals) const {
     const double step = std::max(totals.step_up, totals.step_down) / slabs_;
-    const double most = Link::kStep * (layout_.strided ? 4 : 1);
-    if (step > 0) cost.largest_transfer = static_cast<Slabs>(std::max(most / step, 1.0));
+    if (step > 0) cost.largest_transfer = static_cast<Slabs>(std::max(Link::kStep / step, 1.0));
     cost.held = slabs_;
     if (totals.move_all > 0) {
       cost.move = totals.move_all / slabs_;

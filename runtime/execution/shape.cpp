@@ -161,15 +161,6 @@ const Layout& Shape::layout() {
                indirect_ ? "it follows pointers in shared virtual memory" : verdict.whole_because};
     if (layout_.whole_because.empty()) {
       layout_.slabs = (grid().groups(verdict.dimension) + verdict.granule - 1) / verdict.granule;
-      const Slabs begin = layout_.slabs / 2;
-      const kernels::Footprints part =
-          footprints({begin, std::min(begin + layout_.slabs / 8 + 1, layout_.slabs)});
-      const auto is_thin = [](const Region& region) {
-        return region.hull().bytes() > 4 * region.bytes();
-      };
-      layout_.strided = std::ranges::any_of(part, [&](const scheduler::Footprint& footprint) {
-        return is_thin(footprint.read) || is_thin(footprint.write);
-      });
     }
     has_layout_ = true;
   });

@@ -16,8 +16,6 @@ struct Layout {
   /// Null in the ideal layout, which has a slab for each work-group and is only for planning.
   const kernels::Verdict* verdict = nullptr;
   std::string whole_because{};
-  /// Whether a piece is many short runs of some memory, which copy the slower the shorter they are.
-  bool strided = false;
 };
 
 class Shape {

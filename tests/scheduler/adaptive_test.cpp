@@ -92,6 +92,28 @@ TEST_CASE("a small launch stays in one piece on the device that answers first") 
   CHECK(launch.pieces[0] == std::vector<Span>{{0, 16}});
 }
 
+TEST_CASE("a device that is slow only in its first launch after a rest is found") {
+  const Job machine = scenario(1, {device(100e-6, 1), device(180e-6, 1)}).job;
+  Experience experience;
+  Team last = 0;
+  int on_faster = 0;
+  for (int i = 0; i < 2000; ++i) {
+    Job job = machine;
+    for (DeviceCost& cost : job.devices) cost.compute = 0;
+    experience.inform(job);
+    const Plan plan = i == 0 ? plan_alone(job, 1) : plan_launch(job, experience);
+    const std::size_t d = std::countr_zero(plan.team);
+    const bool cold = d == 0 && last != plan.team;
+    last = plan.team;
+    const Seconds kernel = machine.devices[d].compute + (cold ? 300e-6 : 0);
+    PerDevice<Usage> usage(2);
+    usage[d] = {{{{0, 1}, kernel}}, kernel + 20e-6};
+    experience.learn(job, plan, usage, usage[d].finish);
+    on_faster += d == 0;
+  }
+  CHECK(on_faster > 1500);
+}
+
 TEST_CASE("work that is queued ahead counts") {
   Job job = scenario(1, {device(0.010, 1), device(0.015, 1)}).job;
   CHECK(plan_launch(job, knowing(job)).team == only(0));
