@@ -13,6 +13,8 @@ struct PipeHeader {
   struct End {
     std::uint32_t position = 0;
     std::uint32_t claimed = 0;
+    /// An end is contended, so nothing that a work-item merely reads shares its cache line.
+    std::uint32_t padding[30] = {};
   };
 
   End reader{};
@@ -22,7 +24,7 @@ struct PipeHeader {
   std::uint32_t mask = 0;
   std::uint32_t packet_bytes = 0;
   /// Keeps packets aligned for the widest OpenCL type.
-  std::uint32_t padding[25] = {};
+  std::uint32_t padding[29] = {};
 };
 
 constexpr std::uint32_t kMaxPipeCapacity = 1U << 30;

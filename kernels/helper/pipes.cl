@@ -4,12 +4,12 @@
 // launch sees the other end stand still, and a commit has nothing left to do.
 
 typedef struct {
-  uint position, claimed;
+  uint position, claimed, padding[30];
 } __yoke_pipe_end;
 
 typedef struct {
   __yoke_pipe_end reader, writer;
-  uint capacity, mask, packet_bytes, padding[25];
+  uint capacity, mask, packet_bytes, padding[29];
 } __yoke_pipe_header;
 
 typedef __global __yoke_pipe_header* __yoke_pipe;
@@ -23,12 +23,14 @@ typedef __global __yoke_pipe_header* __yoke_pipe;
 
 // Advances `end` by `count` unless that passes `limit`. Room is claimed first, by an addition that
 // is undone if it overshoots, since compare-and-swap alone collapses under a GPU's contention.
-// Another's overshoot must not look like a full pipe, so only `position` can refuse.
+// Another's overshoot must not look like a full pipe, so only `position` can refuse. The loop
+// repeats only within reach of the limit, and the first try reads nothing, since on a CPU that
+// would fetch the contended cache line twice.
 ulong __yoke_reserve(volatile __global __yoke_pipe_end* end, uint limit, uint count) {
   // Overshoots this small cannot add up to 2^31.
   bool optimistic = count <= 1024;
   ulong id = 0;
-  while (id == 0 && count != 0 && count <= limit - end->position) {
+  while (id == 0 && count != 0 && (optimistic || count <= limit - end->position)) {
     bool claimed;
     if (optimistic) {
       claimed = (int)(limit - atomic_add(&end->claimed, count) - count) >= 0;
