@@ -17,6 +17,13 @@ using scheduler::Region;
 constexpr scheduler::Bytes kSmallGap = 128;
 constexpr std::size_t kMaxCertainComplexity = 256;
 
+/// Without an analysis, a `const` in the signature proves nothing: a cast may drop it.
+bool may_write(const KernelSummary& kernel, std::size_t index, const Binding& binding) {
+  const Parameter& parameter = kernel.parameters[index];
+  return parameter.written ||
+         (!kernel.accesses && parameter.kind == ParameterKind::global && !binding.read_only);
+}
+
 /// Adds what one variant touches. `overwritten` gets all that it certainly writes.
 void add_variant(const Launch& launch, const KernelSummary& kernel, const Box& groups,
                  Footprints& footprints) {
@@ -37,7 +44,7 @@ void add_variant(const Launch& launch, const KernelSummary& kernel, const Box& g
     if (binding.allocation == Binding::kNoAllocation) continue;
     const Region all(binding.offset, binding.offset + binding.size);
     footprints[binding.allocation].read |= all;
-    if (kernel.parameters[i].written) footprints[binding.allocation].write |= all;
+    if (may_write(kernel, i, binding)) footprints[binding.allocation].write |= all;
   }
 }
 
@@ -62,7 +69,7 @@ Region argument_bytes(const Launch& launch, std::size_t allocation, bool writing
   Region bytes;
   for (std::size_t i = 0; i < launch.bindings.size(); ++i) {
     const Binding& binding = launch.bindings[i];
-    const auto writes = [&](const KernelSummary* kernel) { return kernel->parameters[i].written; };
+    const auto writes = [&](const KernelSummary* kernel) { return may_write(*kernel, i, binding); };
     if (binding.allocation == static_cast<int>(allocation) &&
         (!writing || std::ranges::any_of(launch.variants, writes))) {
       bytes |= Region(binding.offset, binding.offset + binding.size);

@@ -42,6 +42,8 @@ struct Binding {
   std::optional<ImageShape> image;
   /// Where the pointer stands within its bytes. Only one into shared virtual memory can reach back.
   scheduler::Bytes pointer = 0;
+  /// The user's word that no kernel writes these bytes.
+  bool read_only = false;
 };
 
 /// Footprints by allocation, as offsets into the allocation.

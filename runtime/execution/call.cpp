@@ -199,6 +199,11 @@ Call bind_arguments(Core& core, const KernelChoice& choice, const scheduler::Gri
   Binder binder(core, kernel, grid, call);
   for (const Argument& argument : arguments) binder.add(argument);
   binder.add_ranges();
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const Argument& argument = arguments[i];
+    call.arguments[i].read_only =
+        argument.is_const || (argument.slice && argument.slice->kernels == Permit::read_only);
+  }
   for (const auto& allocation : choice.indirect) {
     const int memory = binder.memory_of(allocation);
     call.memories[memory].indirect = true;

@@ -18,6 +18,7 @@ struct Call {
     Bytes size = 0;
     /// Bytes before the pointer that the kernel may reach.
     Bytes behind = 0;
+    bool read_only = false;
   };
   struct Memory {
     std::shared_ptr<Allocation> allocation;

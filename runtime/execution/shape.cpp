@@ -45,6 +45,7 @@ std::vector<kernels::Binding> bindings_of(const KernelState& kernel, const sched
     binding.offset = argument.offset - argument.behind;
     binding.size = argument.size + argument.behind;
     binding.pointer = argument.behind;
+    binding.read_only = argument.read_only;
     if (!arguments.empty()) binding.declared = declared_bytes(arguments[i], grid);
     if (const ImageLayout* image = call.memories[argument.memory].allocation->image())
       binding.image = shape_of(*image);
@@ -69,7 +70,8 @@ Shape::Key Shape::key_of(const KernelState& kernel, const scheduler::Grid& grid,
     const kernels::Parameter& parameter = kernel.parameters()[i];
     if (!is_value(parameter)) {
       key.insert(key.end(), {std::uint64_t(argument.memory), std::uint64_t(argument.offset),
-                             std::uint64_t(argument.size), std::uint64_t(argument.behind)});
+                             std::uint64_t(argument.size),
+                             std::uint64_t(argument.behind) << 1 | argument.read_only});
     } else if (parameter.shapes_footprints || parameter.kind == ParameterKind::sampler) {
       const std::size_t at = key.size();
       key.resize(at + (argument.size + 7) / 8);

@@ -219,7 +219,8 @@ TEST_CASE("calls that fan out beyond any budget get a bounded analysis and the r
     source.append(callee).append("(x, 2 * i);").append(callee).append("(x, 2 * i + 1); }\n");
   }
   source += R"(
-    kernel void k(global int* in, global int* out) {
+    kernel void k(global int* in, global const int* const_out) {
+      global int* out = (global int*)const_out;
       if (in[get_global_id(0)] < 0) f14(out, 0);
       out[get_global_id(0)] = ~in[get_global_id(0)];
     })";
