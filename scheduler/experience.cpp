@@ -136,7 +136,11 @@ void Experience::learn_outcome(const Job& job, Team team, const PerDevice<Usage>
   outcome.shares.resize(usage.size());
   for (std::size_t d = 0; d < usage.size(); ++d) {
     outcome.shares[d] = sums[d].work / static_cast<double>(job.slabs);
-    if (sums[d].slabs == 0) continue;
+    // A member that one bad launch has left with nothing could never correct it.
+    if (sums[d].slabs == 0) {
+      outcome.rates[d] = 0;
+      continue;
+    }
     // The pace that it kept is scaled from the work that it had to work of the mean weight.
     DeviceCost cost = job.devices[d];
     cost.compute = rates[d].compute / slabs_per_item(job);
