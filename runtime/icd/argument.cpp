@@ -45,6 +45,7 @@ KernelArgument memory_argument(const kernels::Parameter& parameter, cl_mem handl
           static_cast<std::size_t>(memory.offset),
           static_cast<std::size_t>(memory.size),
           memory.on_svm,
+          (memory.flags & CL_MEM_READ_ONLY) != 0,
           memory.shadow};
 }
 
@@ -74,7 +75,7 @@ void set_argument(cl_kernel kernel, cl_uint index, std::size_t size, const void*
 
 void set_svm_argument(cl_kernel kernel, cl_uint index, const void* pointer) {
   const ParameterKind kind = parameter_of(kernel, index).kind;
-  const core::Block block = find_svm(pointer);
+  const auto [block, read_only] = find_svm(pointer);
   require((kind == ParameterKind::global || kind == ParameterKind::constant) &&
               (block.allocation || !pointer),
           CL_INVALID_ARG_VALUE);
@@ -85,6 +86,7 @@ void set_svm_argument(cl_kernel kernel, cl_uint index, const void* pointer) {
   argument.offset = block.offset;
   argument.bytes = block.allocation->size() - block.offset;
   argument.svm = true;
+  argument.read_only = read_only;
 }
 
 void set_execution_info(cl_kernel kernel, cl_kernel_exec_info name, std::size_t size,
@@ -98,7 +100,7 @@ void set_execution_info(cl_kernel kernel, cl_kernel_exec_info name, std::size_t 
   require(name == CL_KERNEL_EXEC_INFO_SVM_PTRS && size % sizeof(void*) == 0);
   std::vector<std::weak_ptr<core::Allocation>> indirect;
   for (const void* pointer : std::span(static_cast<void* const*>(value), size / sizeof(void*)))
-    require(!indirect.emplace_back(find_svm(pointer).allocation).expired());
+    require(!indirect.emplace_back(find_svm(pointer).block.allocation).expired());
   kernel->indirect = std::move(indirect);
 }
 

@@ -8,7 +8,7 @@ namespace {
 
 void use_host_memory(_cl_mem& buffer, void* host) {
   buffer.host = host_block(host);
-  if (const core::Block shared = find_svm(host); shared.allocation) {
+  if (const core::Block shared = find_svm(host).block; shared.allocation) {
     require(buffer.size <= shared.allocation->size() - shared.offset, CL_INVALID_BUFFER_SIZE);
     buffer.store->allocation = shared.allocation;
     buffer.offset = shared.offset;

@@ -39,7 +39,8 @@ void run_in_turn(std::vector<std::function<void()>> actions) {
 }  // namespace
 
 std::shared_ptr<core::Node> submit_action(Afters after, std::function<void()> action) {
-  return core::HostWork::task(machine().core, "marker", {}, std::move(action), after, true);
+  return core::HostWork::task(machine().core, "marker", {}, std::move(action), after,
+                              core::HostWork::Sort::brief);
 }
 
 Command::Nodes Command::nodes_of(const Predecessors& predecessors) {

@@ -16,6 +16,8 @@ struct KernelArgument {
   /// Of the value, of the local memory, or of the part of the allocation.
   std::size_t bytes = 0;
   bool svm = false;
+  /// The program's promise, which counts where the kernel could not be analysed.
+  bool read_only = false;
   /// As in _cl_mem, for a 1-D image buffer.
   std::weak_ptr<core::Allocation> shadow;
 };

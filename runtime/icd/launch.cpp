@@ -64,6 +64,7 @@ class KernelLaunch {
                            .element = {detail::ElementType::Kind::raw, 1},
                            .data = bound.value.data(),
                            .bytes = bound.slice.bytes,
+                           .is_const = bound.read_only,
                            .slice = bound.slice.allocation.object ? &bound.slice : nullptr});
     }
     // The graph orders these copies and the launch by their bytes.
@@ -86,6 +87,7 @@ class KernelLaunch {
   struct Bound {
     detail::Argument::Kind kind;
     decltype(KernelArgument::value) value;
+    bool read_only;
     detail::Slice slice;
   };
   struct Shadow {
@@ -101,7 +103,8 @@ class KernelLaunch {
     const Kind kind = *argument.kind;
     const core::Signature& signature = choice_->kernel->signature();
     const kernels::Parameter& parameter = signature.summary.parameters[bound_.size()];
-    detail::Slice& slice = bound_.emplace_back(Bound{kind, argument.value, {}}).slice;
+    detail::Slice& slice =
+        bound_.emplace_back(Bound{kind, argument.value, argument.read_only, {}}).slice;
     slice.bytes = argument.bytes;
     if (kind != Kind::buffer && kind != Kind::image && kind != Kind::pipe) return;
 

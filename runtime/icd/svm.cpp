@@ -13,7 +13,7 @@ namespace {
 struct SvmRegistry {
   /// Guards `by_address`, which has the highest first.
   std::mutex mutex;
-  std::map<const void*, std::shared_ptr<core::Allocation>, std::greater<>> by_address;
+  std::map<const void*, SvmPlace, std::greater<>> by_address;
 };
 
 /// Never destroyed, since programs free memory in their static destructors.
@@ -33,7 +33,8 @@ void* CL_API_CALL svm_alloc(cl_context context, cl_svm_mem_flags flags, std::siz
     require(alignment == 0 || (std::has_single_bit(alignment) && alignment <= kBaseAlignment));
     const auto allocation = allocate(static_cast<Bytes>(size));
     const std::lock_guard lock(svm_registry().mutex);
-    svm_registry().by_address.emplace(allocation->data(), allocation);
+    svm_registry().by_address.emplace(allocation->data(),
+                                      SvmPlace{{allocation}, flags == CL_MEM_READ_ONLY});
     pointer = allocation->data();
   });
   return pointer;
@@ -48,7 +49,7 @@ void CL_API_CALL svm_free(cl_context /*context*/, void* pointer) {
 
 core::Block svm_span(const void* pointer, std::size_t size) {
   require(pointer != nullptr);
-  core::Block block = find_svm(pointer);
+  core::Block block = find_svm(pointer).block;
   require_within(block.offset, size,
                  block.allocation ? block.allocation->size() : kLargestHostBlock);
   return block;
@@ -114,15 +115,16 @@ void enqueue_svm_migrate(cl_command_queue queue, cl_uint pointer_count, const vo
 
 }  // namespace
 
-core::Block find_svm(const void* pointer) {
+SvmPlace find_svm(const void* pointer) {
   const std::lock_guard lock(svm_registry().mutex);
   const auto below = svm_registry().by_address.lower_bound(pointer);
   if (below != svm_registry().by_address.end()) {
-    const Bytes offset =
+    SvmPlace place = below->second;
+    place.block.offset =
         reinterpret_cast<std::intptr_t>(pointer) - reinterpret_cast<std::intptr_t>(below->first);
-    if (offset < below->second->size()) return {below->second, nullptr, offset};
+    if (place.block.offset < place.block.allocation->size()) return place;
   }
-  return {nullptr, static_cast<std::byte*>(const_cast<void*>(pointer))};
+  return {{nullptr, static_cast<std::byte*>(const_cast<void*>(pointer))}};
 }
 
 void add_svm_calls(cl_icd_dispatch& table) {

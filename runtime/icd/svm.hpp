@@ -5,7 +5,12 @@
 
 namespace yoke::icd {
 
-/// The allocation and offset of `pointer`, or if it is not into SVM, the plain host memory.
-core::Block find_svm(const void* pointer);
+struct SvmPlace {
+  /// The allocation and offset, or for a pointer that is not into SVM, the plain host memory.
+  core::Block block;
+  bool read_only = false;
+};
+
+SvmPlace find_svm(const void* pointer);
 
 }  // namespace yoke::icd

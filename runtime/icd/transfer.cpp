@@ -50,7 +50,8 @@ void enqueue_host_access(cl_command_queue queue, const Order& order, const core:
   queue->enqueue(order, [touch](Afters after, bool blocking) {
     const auto nothing = [] {};
     return blocking ? core::HostWork::here(machine().core, "map", {touch}, nothing, after)
-                    : core::HostWork::task(machine().core, "map", {touch}, nothing, after);
+                    : core::HostWork::task(machine().core, "map", {touch}, nothing, after,
+                                           core::HostWork::Sort::chore);
   });
 }
 
