@@ -168,6 +168,8 @@ cl_program CL_API_CALL link_program(cl_context context, cl_uint count, const cl_
       state.binary = std::move(binary);
     };
     outcome = call.run(*program, CL_LINK_PROGRAM_FAILURE, CL_INVALID_LINKER_OPTIONS, link);
+    // PyOpenCL 2022.3 releases such a program once for each copy of its exception.
+    if (outcome != CL_SUCCESS) program->keep_for_ever();
     result = program.detach();
   });
   if (status) *status = error ? status_of(error) : outcome;

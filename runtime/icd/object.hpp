@@ -23,6 +23,8 @@ class Object {
 
   bool genuine() const { return table_ == &dispatch_table() && mark_ == Invalid; }
   cl_uint references() const { return references_; }
+  /// The object then survives being released too often.
+  void keep_for_ever() { references_ += 1U << 30; }
 
   friend void intrusive_ptr_add_ref(T* object) { ++object->references_; }
   friend void intrusive_ptr_release(T* object) {

@@ -31,6 +31,13 @@ for a in (2, -3):
 assert cla.dot(x_device, y_device).get() == x @ y
 assert np.array_equal(y_device.map_to_host(), y)
 
+unit = cl.Program(context, "int one() { return 1; }").compile()
+try:
+    cl.link_program(context, [unit, unit])
+    sys.exit("a function was defined twice, and still linked")
+except cl.Error as error:
+    assert error.code == cl.status_code.LINK_PROGRAM_FAILURE
+
 if "--cached" in sys.argv:
     assert any("cache hit" in message for message in messages), messages
     assert not any("cache miss" in message for message in messages), messages
