@@ -46,9 +46,14 @@ int main(int argc, char** argv) try {
   }
   const std::vector<cl::Device> devices = all_devices();
   std::vector<cl::Kernel> kernels;
-  for (int i = 2; i < argc; ++i)
-    kernels.push_back(
-        load(devices.at(std::stoul(argv[i])), std::filesystem::path(argv[1]) / argv[i]));
+  for (int i = 2; i < argc; ++i) {
+    const std::size_t index = std::stoul(argv[i]);
+    if (index >= devices.size()) {
+      std::cerr << "There is no device " << index << " among " << devices.size() << ".\n";
+      return 2;
+    }
+    kernels.push_back(load(devices[index], std::filesystem::path(argv[1]) / argv[i]));
+  }
 
   cl::Kernel& kernel = kernels.front();
   const cl::Context context = kernel.getInfo<CL_KERNEL_CONTEXT>();
@@ -60,6 +65,7 @@ int main(int argc, char** argv) try {
   queue.enqueueNDRangeKernel(kernel, cl::NullRange, kFew);
   queue.enqueueReadBuffer(buffer, CL_TRUE, 0, sizeof(int) * kFew, data.data());
   std::cout << data.back() << std::endl;
+  for (int i = 2; i < argc; ++i) std::cout << argv[i] << '\n';
 } catch (const cl::BuildError& error) {
   for (const auto& [device, log] : error.getBuildLog())
     std::cerr << device.getInfo<CL_DEVICE_NAME>() << ": status " << error.err() << '\n'
