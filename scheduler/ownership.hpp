@@ -35,6 +35,8 @@ class Ownership {
       if (other != place) remove(devices_[other], region);
     }
     remove(blank_, region);
+    // Knowing of zeros only saves uploads, and is not worth a long list.
+    if (!blank_.solid() && blank_.complexity() > 64) blank_ = {};
     if (!held(place).contains(region)) copied(place, region);
   }
 

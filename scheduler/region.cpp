@@ -8,6 +8,8 @@
 namespace yoke::scheduler {
 namespace {
 
+/// With more bands than this, it pays to search for those that matter.
+constexpr std::size_t kFewBands = 16;
 constexpr Bytes kLowest = std::numeric_limits<Bytes>::min();
 constexpr Bytes kHighest = std::numeric_limits<Bytes>::max();
 
@@ -320,7 +322,34 @@ Region operator&(const Region& a, const Region& b) {
 Region operator-(const Region& a, const Region& b) {
   if (!hulls_overlap(a, b)) return a;
   if (spans(b, a) || a.same_form(b)) return {};
+  if (b.bands_.size() > kFewBands)
+    return Region::combine(a, b.clipped(a.begin_offset(), a.end_offset()),
+                           Region::Operation::subtract);
   return Region::combine(a, b, Region::Operation::subtract);
+}
+
+Region& Region::splice(const Region& other, Operation operation) {
+  const auto first = std::ranges::partition_point(
+      bands_, [&](const Band& band) { return band.end < other.begin_offset(); });
+  const auto last = std::ranges::partition_point(
+      bands_, [&](const Band& band) { return band.begin <= other.end_offset(); });
+  Region near;
+  near.bands_.assign(first, last);
+  near = combine(near, other, operation);
+  const auto kept = std::min(last - first, std::ssize(near.bands_));
+  const auto rest = std::copy_n(near.bands_.begin(), kept, first);
+  bands_.insert(bands_.erase(rest, last), near.bands_.begin() + kept, near.bands_.end());
+  return *this;
+}
+
+Region& Region::operator|=(const Region& other) {
+  if (other.empty()) return *this;
+  return bands_.size() > kFewBands ? splice(other, Operation::unite) : *this = *this | other;
+}
+
+Region& Region::operator-=(const Region& other) {
+  if (other.empty()) return *this;
+  return bands_.size() > kFewBands ? splice(other, Operation::subtract) : *this = *this - other;
 }
 
 bool Region::intersects(const Region& other) const {

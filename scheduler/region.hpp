@@ -59,9 +59,10 @@ class Region {
   friend Region operator|(const Region& a, const Region& b);
   friend Region operator&(const Region& a, const Region& b);
   friend Region operator-(const Region& a, const Region& b);
-  Region& operator|=(const Region& other) { return other.empty() ? *this : *this = *this | other; }
+  /// These two rework only the bands near `other`.
+  Region& operator|=(const Region& other);
+  Region& operator-=(const Region& other);
   Region& operator&=(const Region& other) { return *this = *this & other; }
-  Region& operator-=(const Region& other) { return other.empty() ? *this : *this = *this - other; }
   friend bool operator==(const Region& a, const Region& b) {
     return a.contains(b) && b.contains(a);
   }
@@ -80,6 +81,7 @@ class Region {
   enum class Operation { unite, intersect, subtract };
 
   static Region combine(const Region& a, const Region& b, Operation operation);
+  Region& splice(const Region& other, Operation operation);
   static Region unrolled(const Band& band, Bytes begin, Bytes end);
   void append_combined(const Band& a, const Band& b, Bytes begin, Bytes end, Operation operation);
   void append_repeating(Region pattern, Bytes period, Bytes begin, Bytes end);

@@ -20,7 +20,8 @@ class Loan {
     core::attempt([&] {
       core::Core& core = *slice_.allocation.core;
       const core::Touch all = core::Touch::of(slice_, detail::Mode::modify);
-      core.graph.wait(*core::HostWork::task(core, "give back", {all}, [] {}));
+      core.graph.wait(*core::HostWork::task(
+          core, "give back", {all}, [] {}, {}, core::HostWork::Sort::chore));
     });
   }
 

@@ -19,6 +19,8 @@ struct AccessList {
 
   std::vector<Entry> readers;
   std::vector<Entry> writers;
+  /// Stands for all the writers of its range, until there is a new one.
+  Entry join{};
 };
 
 /// Reading or writing a range of an allocation, or of the address space.

@@ -148,7 +148,7 @@ std::shared_ptr<Node> submit(Core& core, const char* name, std::vector<Touch> to
   if (extent.bytes() == 0) body = [] {};
   if (options.blocking) return HostWork::here(core, name, std::move(touches), body, options.after);
   return HostWork::task(core, name, std::move(touches), std::move(body), options.after,
-                        extent.bytes() < kSmall);
+                        extent.bytes() < kSmall ? HostWork::Sort::brief : HostWork::Sort::chore);
 }
 
 }  // namespace

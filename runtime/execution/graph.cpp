@@ -18,6 +18,15 @@ struct Backlog {
 };
 thread_local Backlog backlog;
 
+class Join : public Node {
+ public:
+  explicit Join(Graph& graph) : Node(Kind::work), graph_(graph) {}
+
+ private:
+  void start() override { graph_.complete(*this, nullptr); }
+  Graph& graph_;
+};
+
 [[noreturn]] void throw_deadlock() {
   throw DeadlockError(
       "this wait would never end: the work needs bytes that this thread holds, in a view that is "
@@ -44,26 +53,29 @@ void Graph::tell(Node::Edge& edge, const Node& earlier) {
   }
 }
 
-void Graph::depend(const std::shared_ptr<Node>& node, Node& earlier, bool needs_result) {
+void Graph::depend(const std::shared_ptr<Node>& node, Node& earlier, Node::Need need) {
   if (&earlier == node.get()) return;
   if (!earlier.successors_.empty() && earlier.successors_.back().node == node) {
-    earlier.successors_.back().needs_result |= needs_result;
+    earlier.successors_.back().need = std::max(earlier.successors_.back().need, need);
     return;
   }
-  earlier.successors_.push_back({node, needs_result, false});
+  earlier.successors_.push_back({node, need, false});
   ++node->unfinished_;
   ++node->unqueued_;
   if (earlier.ticket_.lane) tell(earlier.successors_.back(), earlier);
 }
 
 void Graph::add_access(const std::shared_ptr<Node>& node, const Access& access) {
+  const Node::Need need = access.writes               ? Node::Need::absence
+                          : access.list == &addresses ? Node::Need::result
+                                                      : Node::Need::bytes;
   // Whoever comes after a writer waits for it, so what it overlaps need not be remembered.
   const auto meet = [&](std::vector<Entry>& entries) {
     for (std::size_t i = 0; i < entries.size();) {
       Entry& entry = entries[i];
       const bool done = entry.node->done();
       if (!done && entry.begin < access.end && access.begin < entry.end) {
-        depend(node, *entry.node, !access.writes);
+        depend(node, *entry.node, need);
         if (access.writes && entry.begin < access.begin && access.end < entry.end) {
           Entry tail{entry.node, access.end, std::exchange(entry.end, access.begin)};
           entries.push_back(std::move(tail));
@@ -82,7 +94,13 @@ void Graph::add_access(const std::shared_ptr<Node>& node, const Access& access) 
     }
   };
   AccessList& list = *access.list;
-  meet(list.writers);
+  if (access.writes) list.join = {};
+  if (const Entry& join = list.join;
+      join.node && join.begin == access.begin && join.end == access.end) {
+    if (!join.node->done()) depend(node, *join.node, Node::Need::absence);
+  } else {
+    meet(list.writers);
+  }
   if (access.writes) {
     meet(list.readers);
   } else if (list.readers.size() == list.readers.capacity()) {
@@ -90,6 +108,36 @@ void Graph::add_access(const std::shared_ptr<Node>& node, const Access& access) 
     list.readers.reserve(2 * list.readers.size());
   }
   (access.writes ? list.writers : list.readers).push_back({node, access.begin, access.end});
+}
+
+void Graph::enrol(const std::shared_ptr<Node>& node) {
+  node->sequence_ = ++submitted_;
+  node->self_ = node;
+  pending_.push_back(*node);
+}
+
+/// Puts one node between many writers and the readers to come, who would each need an edge from
+/// each.
+void Graph::join_writers(const Access& access) {
+  constexpr std::ptrdiff_t kMany = 64;
+  AccessList& list = *access.list;
+  if (access.writes || std::ssize(list.writers) < kMany || &list == &addresses ||
+      (list.join.node && list.join.begin == access.begin && list.join.end == access.end))
+    return;
+  const auto is_awaited = [&](const Entry& entry) {
+    return !entry.node->done() && entry.begin < access.end && access.begin < entry.end;
+  };
+  if (std::ranges::count_if(list.writers, is_awaited) < kMany) return;
+  const std::shared_ptr<Node> join = std::make_shared<Join>(*this);
+  enrol(join);
+  join->may_follow_ = false;
+  for (const Entry& entry : list.writers) {
+    if (is_awaited(entry)) depend(join, *entry.node, Node::Need::absence);
+  }
+  // With unfinished writers ahead, this only asks their lanes to land them.
+  Ready none;
+  consider(join, none);
+  list.join = {join, access.begin, access.end};
 }
 
 /// Moves a waiting node on if it can be. Lanes end their commands only when asked to.
@@ -149,9 +197,8 @@ void Graph::submit(const std::shared_ptr<Node>& node, std::span<const Access> ac
   {
     std::unique_lock lock(mutex_);
     if (pending_.size() >= kMostPending) make_room(lock);
-    node->sequence_ = ++submitted_;
-    node->self_ = node;
-    pending_.push_back(*node);
+    for (const Access& access : accesses) join_writers(access);
+    enrol(node);
     // Reads go first, or the node's own write would hide the writer whose result it needs.
     for (const bool writes : {false, true}) {
       for (const Access& access : accesses) {
@@ -160,7 +207,8 @@ void Graph::submit(const std::shared_ptr<Node>& node, std::span<const Access> ac
     }
     for (const After& earlier : after) {
       if (!earlier.node->done()) {
-        depend(node, *earlier.node, earlier.needs_result);
+        depend(node, *earlier.node,
+               earlier.needs_result ? Node::Need::result : Node::Need::absence);
       } else if (earlier.needs_result && !node->inherited_) {
         node->inherited_ = earlier.node->error_;
       }
@@ -232,7 +280,10 @@ void Graph::complete(Node& node, const std::exception_ptr& error) {
       Node& later = *edge.node;
       --later.unfinished_;
       if (!edge.told) --later.unqueued_;
-      if (error && edge.needs_result && !later.inherited_) later.inherited_ = error;
+      const bool affected =
+          edge.need == Node::Need::result ||
+          (edge.need == Node::Need::bytes && later.state_ != Node::State::waiting);
+      if (error && affected && !later.inherited_) later.inherited_ = error;
       consider(edge.node, ready);
     }
     if (node.waiters_ > 0) changed_.notify();
@@ -321,7 +372,8 @@ void Graph::observed(const Node& node, const std::exception_ptr& error) {
 
 std::exception_ptr Graph::take_unobserved() {
   const std::lock_guard lock(mutex_);
-  const auto earliest = std::ranges::min_element(unobserved_, {}, [](const auto& entry) { return entry.first; });
+  const auto earliest =
+      std::ranges::min_element(unobserved_, {}, [](const auto& entry) { return entry.first; });
   std::exception_ptr first = unobserved_.empty() ? nullptr : earliest->second;
   unobserved_.clear();
   return first;

@@ -60,7 +60,9 @@ class Graph {
   using Ready = boost::container::small_vector<std::shared_ptr<Node>, 4>;
 
   void add_access(const std::shared_ptr<Node>& node, const Access& access);
-  static void depend(const std::shared_ptr<Node>& node, Node& earlier, bool needs_result);
+  void enrol(const std::shared_ptr<Node>& node);
+  void join_writers(const Access& access);
+  static void depend(const std::shared_ptr<Node>& node, Node& earlier, Node::Need need);
   static void tell(Node::Edge& edge, const Node& earlier);
   static void consider(const std::shared_ptr<Node>& node, Ready& ready, bool will_wait = false);
   void run(Ready& ready);

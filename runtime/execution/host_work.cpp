@@ -18,9 +18,9 @@ Touch Touch::of_caller(const void* data, std::size_t bytes, Mode mode) {
 
 std::shared_ptr<Node> HostWork::task(Core& core, std::string name, std::vector<Touch> touches,
                                      std::function<void()> body, std::span<const After> after,
-                                     bool brief) {
+                                     Sort sort) {
   auto work = std::make_shared<HostWork>(core, Kind::work, std::move(touches));
-  work->brief_ = brief;
+  work->sort_ = sort;
   work->name_ = std::move(name);
   work->body_ = std::move(body);
   work->submit(after, false);
@@ -95,7 +95,9 @@ void HostWork::abandon() {
 
 void HostWork::start() {
   if (!body_) return abandon();
-  if (brief_) return run_body();
+  if (sort_ == Sort::brief) return run_body();
+  if (sort_ == Sort::chore)
+    return core_.threads.spawn_chore([this, self = shared_from_this()] { run_body(); });
   core_.threads.spawn([this, self = shared_from_this()] {
     core_.graph.held_by_this_thread(*this);
     run_body();

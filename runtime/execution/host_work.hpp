@@ -24,11 +24,13 @@ struct Touch {
 
 class HostWork : public Node {
  public:
-  /// Runs `body` on a worker thread, or if it is `brief` and never waits for other work, on the
-  /// thread that finds it ready.
+  /// The user's code and the runtime's chores have workers of their own. Brief work never waits
+  /// for other work, and runs on the thread that finds it ready.
+  enum class Sort { user, chore, brief };
+
   static std::shared_ptr<Node> task(Core& core, std::string name, std::vector<Touch> touches,
                                     std::function<void()> body, std::span<const After> after = {},
-                                    bool brief = false);
+                                    Sort sort = Sort::user);
   /// Blocks until this thread may use the bytes, which it then has until close().
   static std::shared_ptr<HostWork> open(Core& core, std::vector<Touch> touches,
                                         std::span<const After> after = {});
@@ -53,7 +55,7 @@ class HostWork : public Node {
   std::vector<Touch> touches_;
   std::string name_;
   std::function<void()> body_;
-  bool brief_ = false;
+  Sort sort_ = Sort::user;
   /// Set by the first of the two to happen: its turn comes, or its opener gives up.
   std::atomic<bool> halfway_ = false;
 };

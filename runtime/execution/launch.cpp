@@ -150,7 +150,7 @@ void Launch::run_in_pieces() {
       request_.shape->layout().slabs == 1) {
     return SplitRun::begin(self, *decision_, started_);
   }
-  request_.core.threads.spawn([self] {
+  request_.core.threads.spawn_chore([self] {
     const std::exception_ptr error = attempt([&] {
       self->check_ = std::make_unique<Check>(self->request_);
       SplitRun::begin(self, *self->decision_, now());
@@ -249,6 +249,10 @@ void Launch::finish(std::exception_ptr error, const std::function<void()>& relea
   if (release) release();
   request_.call.memories.clear();
   request_.call.reductions.clear();
+  // An allocation remembers its last launch, which must not keep it alive in turn.
+  if (const KernelChoice& choice = *request_.choice; !choice.indirect.empty() || choice.native)
+    request_.choice =
+        std::make_shared<KernelChoice>(KernelChoice{choice.kernel, choice.devices, choice.policy});
   if (core.reports.on() && purpose_ != Purpose::reference)
     attempt([&] { core.reports.append(report()); });
   core.graph.complete(*this, error);

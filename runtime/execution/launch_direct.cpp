@@ -17,8 +17,9 @@ bool Launch::run_direct(std::size_t device, bool staged, bool timed) {
   device_ = device;
   issued_ = alone && decision_ ? now() : 0;
   reserve_devices();
-  const bool followable =
-      downloads.bytes == 0 && !Flight::error && staged != station.device.in_place();
+  // A reduction is folded on the host, after the kernel.
+  const bool followable = downloads.bytes == 0 && request_.call.reductions.empty() &&
+                          !Flight::error && staged != station.device.in_place();
   const bool is_long = timed && decision_ && decision_->repeated == 0;
   // Once it is in the lane, another thread may land and finish the launch at any moment.
   const Ticket ticket = station.lane.push({shared_from_this(), static_cast<Flight*>(this)});

@@ -56,10 +56,12 @@ class Node : public std::enable_shared_from_this<Node> {
  private:
   friend class Graph;
   enum class State { waiting, offered, started, done };
+  /// What a later node needs of an earlier one. If it reads `bytes` of an allocation, it finds
+  /// out for itself whether those were lost, unless it has followed in the same queue.
+  enum class Need { absence, bytes, result };
   struct Edge {
     std::shared_ptr<Node> node;
-    /// Whether it needs this node's result, rather than only its absence.
-    bool needs_result;
+    Need need;
     /// Whether it has been told of this node's ticket.
     bool told;
   };

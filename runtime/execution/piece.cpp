@@ -31,6 +31,12 @@ PieceIssuer::PieceIssuer(const Request& request, std::size_t device, cl_command_
   flight.uploads.has_events = flight.downloads.has_events = flight.has_events;
 }
 
+PieceIssuer::~PieceIssuer() {
+  // Zeros have no event, so without a kernel behind them nobody would wait for them.
+  if (zeroed_ && !flight_.kernel_enqueued)
+    attempt([&] { device_.await([&] { cl::finish(queue_); }); });
+}
+
 void PieceIssuer::use_host(std::size_t memory, const scheduler::Footprint& footprint,
                            const Region& need) {
   Allocation& allocation = request_.allocation(memory);
@@ -60,7 +66,9 @@ void PieceIssuer::upload(std::size_t memory, const Region& region) {
   Allocation& allocation = request_.allocation(memory);
   const Region blank = allocation.with_state(
       [&](const scheduler::Ownership& ownership, auto&) { return region & ownership.blank(); });
-  const Region rest = region - link_.clear(queue_, sides_[memory], blank);
+  const Region zeroed = Link::clear(queue_, sides_[memory], blank);
+  zeroed_ |= !zeroed.empty();
+  const Region rest = region - zeroed;
   allocation.fetch(rest, &fetched_);
   link_.upload(flight_.uploads, sides_[memory], allocation.host_side(device_.slot, rest.bytes()),
                rest);

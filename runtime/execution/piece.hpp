@@ -12,6 +12,9 @@ class PieceIssuer {
   /// gave up for it to `fetched`.
   PieceIssuer(const Request& request, std::size_t device, cl_command_queue queue, Flight& flight,
               Fetched& fetched);
+  PieceIssuer(const PieceIssuer&) = delete;
+  PieceIssuer& operator=(const PieceIssuer&) = delete;
+  ~PieceIssuer();
 
   /// One of these three for each memory that the piece touches, with the bytes that it needs.
   void use_host(std::size_t memory, const scheduler::Footprint& footprint, const Region& need);
@@ -54,6 +57,7 @@ class PieceIssuer {
   boost::container::small_vector<cl_event, 4> waits_;
   cl_command_queue queue_;
   bool timed_ = false;
+  bool zeroed_ = false;
 };
 
 /// Whether an error is a driver's, rather than that of data which no device could have got.

@@ -69,6 +69,10 @@ std::optional<PieceSource::Fed> SplitRun::admit(std::size_t device, bool may_tak
           lease_for(request_, siting.windows, depth_), true);
       if (lease) seat.lease.emplace(std::move(*lease));
     });
+    if (!seat.lease) {
+      // A launch in one piece holds this from taking its memory until it is in the lane.
+      const std::lock_guard issuing(core_.stations[device]->issue);
+    }
     lock.lock();
     --admitting_;
     if (error) fail(device, error, false);

@@ -15,6 +15,7 @@ namespace {
 
 /// Host tasks may block on files or on each other, so a small machine gets more than its cores.
 int task_threads() { return static_cast<int>(std::max(host_cores(), 4U)); }
+constexpr int kChoreThreads = 4;
 
 void loop(tbb::task_arena& arena, std::int64_t count, std::int64_t grain,
           const Threads::RangeBody& body) {
@@ -48,16 +49,32 @@ struct Threads::Arenas {
 
   /// Room for every host task beside a full loop. It does not widen the user's own arenas.
   tbb::global_control workers{tbb::global_control::max_allowed_parallelism,
-                              host_cores() + task_threads()};
+                              host_cores() + task_threads() + kChoreThreads};
   tbb::task_arena copies{static_cast<int>(std::max(host_cores(), 3U)), 2,
                          tbb::task_arena::priority::high};
   tbb::task_arena kernels;
-  tbb::task_arena tasks{task_threads(), 0, tbb::task_arena::priority::high};
 
-  void run_next() {
+  /// Tasks wait here, under `mutex`, so that they start in the order in which they came.
+  struct Line {
+    tbb::task_arena arena;
+    std::deque<std::function<void()>> waiting{};
+  };
+  Line tasks{{task_threads(), 0, tbb::task_arena::priority::high}};
+  Line chores{{kChoreThreads, 0, tbb::task_arena::priority::high}};
+
+  void spawn(Line& line, std::function<void()> task) {
+    {
+      const std::lock_guard lock(mutex);
+      line.waiting.push_back(std::move(task));
+      ++unfinished;
+    }
+    line.arena.enqueue([this, &line] { run_next(line); });
+  }
+
+  void run_next(Line& line) {
     std::unique_lock lock(mutex);
-    std::function<void()> task = std::move(waiting.front());
-    waiting.pop_front();
+    std::function<void()> task = std::move(line.waiting.front());
+    line.waiting.pop_front();
     lock.unlock();
     const bool was = std::exchange(on_runtime_thread, true);
     std::exchange(task, nullptr)();
@@ -66,9 +83,8 @@ struct Threads::Arenas {
     if (--unfinished == 0) all_finished.notify_all();
   }
 
-  /// Guards all below. Tasks wait here so that they start in the order in which they came.
+  /// Guards the lines and `unfinished`.
   std::mutex mutex;
-  std::deque<std::function<void()>> waiting;
   std::condition_variable all_finished;
   std::size_t unfinished = 0;
 };
@@ -84,13 +100,10 @@ void Threads::kernel_loop(std::int64_t count, std::int64_t grain, const RangeBod
   loop(arenas_->kernels, count, grain, body);
 }
 
-void Threads::spawn(std::function<void()> task) {
-  {
-    const std::lock_guard lock(arenas_->mutex);
-    arenas_->waiting.push_back(std::move(task));
-    ++arenas_->unfinished;
-  }
-  arenas_->tasks.enqueue([arenas = arenas_.get()] { arenas->run_next(); });
+void Threads::spawn(std::function<void()> task) { arenas_->spawn(arenas_->tasks, std::move(task)); }
+
+void Threads::spawn_chore(std::function<void()> task) {
+  arenas_->spawn(arenas_->chores, std::move(task));
 }
 
 void Threads::wait_for_tasks() {

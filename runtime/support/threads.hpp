@@ -25,8 +25,10 @@ class Threads {
   void copy_loop(std::int64_t count, std::int64_t grain, const RangeBody& body);
   void kernel_loop(std::int64_t count, std::int64_t grain, const RangeBody& body);
 
-  /// Runs `task`, which does not throw, on a worker.
+  /// These run `task`, which does not throw, on a worker. The runtime's own chores have workers of
+  /// their own, since the user's tasks may wait for them.
   void spawn(std::function<void()> task);
+  void spawn_chore(std::function<void()> task);
   void wait_for_tasks();
 
  private:

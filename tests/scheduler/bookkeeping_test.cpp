@@ -1,3 +1,5 @@
+#include <random>
+
 #include "scheduler/habit.hpp"
 #include "scheduler/ownership.hpp"
 #include "scheduler/write_ledger.hpp"
@@ -18,6 +20,26 @@ TEST_CASE("a write leaves one holder, and a loss none") {
   CHECK(ownership.blank() == Region(0, 50));
   ownership.lost({40, 100});
   CHECK(ownership.anywhere() == Region(0, 40));
+}
+
+TEST_CASE("scattered writes are followed byte by byte") {
+  constexpr Bytes kSize = 4000;
+  std::mt19937 engine(1);
+  Ownership ownership(2, kSize, true);
+  std::vector<Place> holders(kSize, kHost);
+  for (int i = 0; i < 2000; ++i) {
+    const Place place = std::array<Place, 3>{0, 1, kHost}[engine() % 3];
+    const Bytes begin = engine() % (kSize - 100), width = 1 + engine() % 5, rows = 1 + engine() % 4;
+    ownership.wrote(place, Region(begin, begin + width).repeated(rows, 20));
+    for (Bytes row = 0; row < rows; ++row) std::fill_n(&holders[begin + 20 * row], width, place);
+  }
+  for (const Place place : {Place{0}, Place{1}, kHost}) {
+    Bytes wrong = 0;
+    for (Bytes at = 0; at < kSize; ++at)
+      wrong += ownership.held(place).contains({at, at + 1}) != (holders[at] == place);
+    CHECK(wrong == 0);
+    CHECK(ownership.held(place).bytes() == std::ranges::count(holders, place));
+  }
 }
 
 TEST_CASE("contested bytes are snapshotted once, and a proof of ownership wins") {

@@ -13,6 +13,7 @@ add_executable(core_tests
   host_test.cpp
   input_test.cpp
   load_test.cpp
+  order_test.cpp
   placement_test.cpp
   process_test.cpp
   settings_test.cpp
