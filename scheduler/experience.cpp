@@ -1,6 +1,7 @@
 #include "scheduler/experience.hpp"
 
 #include <bit>
+#include <utility>
 
 namespace yoke::scheduler {
 namespace {
@@ -61,7 +62,7 @@ void Experience::learn(const Job& job, const Plan& plan, const PerDevice<Usage>&
   for (std::size_t d = 0; d < rates.size(); ++d) {
     if (has(plan.probes, d)) rates[d].sampled_at = spent;
   }
-  if (duration > 0 && plan.probes == 0) learn_outcome(job, plan.team, usage, duration);
+  if (plan.probes == 0) learn_outcome(job, plan.team, usage, duration);
 }
 
 void Experience::learn_profile(const Job& job, const PerDevice<Usage>& usage) {
@@ -119,23 +120,29 @@ void Experience::learn_rates(const Job& job, const PerDevice<Usage>& usage) {
 void Experience::learn_outcome(const Job& job, Team team, const PerDevice<Usage>& usage,
                                Seconds duration) {
   const PerDevice<Sum> sums = sums_of(job, profile, usage);
+  Outcome& outcome = outcomes[{job.situation, team}];
+  const bool stale = spent - std::exchange(outcome.tried_at, spent) > 8 * duration;
+  outcome.rates.resize(usage.size());
+  outcome.shares.resize(usage.size());
+  bool telling = duration > 0;
   for (std::size_t d = 0; d < usage.size(); ++d) {
     const DeviceCost& cost = job.devices[d];
+    outcome.shares[d] = sums[d].work / static_cast<double>(job.slabs);
     // Queueing and one-off moves say nothing about the next launch.
     const double moved = std::max(sums[d].slabs - cost.held, 0.0);
-    if (sums[d].slabs > 0 && cost.busy + cost.move_setup + cost.move * moved > 0.05 * duration)
-      return;
+    telling &=
+        sums[d].slabs == 0 || cost.busy + cost.move_setup + cost.move * moved <= 0.05 * duration;
   }
-  Outcome& outcome = outcomes[{job.situation, team}];
-  const bool stale = spent - outcome.tried_at > 8 * duration;
+  if (!telling) {
+    // The team has had its chance all the same, or it would be tried for ever.
+    outcome.trials += outcome.total > 0;
+    return;
+  }
   const Seconds total = duration / job.items;
   outcome.total = stale ? total : blend(outcome.total, total);
   // After a long rest, caches are cold and threads asleep, so one launch settles nothing.
   if (stale) outcome.trials = 0;
-  outcome.rates.resize(usage.size());
-  outcome.shares.resize(usage.size());
   for (std::size_t d = 0; d < usage.size(); ++d) {
-    outcome.shares[d] = sums[d].work / static_cast<double>(job.slabs);
     // A member that one bad launch has left with nothing could never correct it.
     if (sums[d].slabs == 0) {
       outcome.rates[d] = 0;
@@ -155,7 +162,6 @@ void Experience::learn_outcome(const Job& job, Team team, const PerDevice<Usage>
     known = known > 0 && outcome.trials > 1 ? (known + std::min(rate, 2 * known)) / 2 : rate;
   }
   ++outcome.trials;
-  outcome.tried_at = spent;
 }
 
 }  // namespace yoke::scheduler

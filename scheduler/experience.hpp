@@ -10,6 +10,7 @@ namespace yoke::scheduler {
 
 /// How a team really did. Times are per work-item.
 struct Outcome {
+  /// 0 if none of its launches could be timed.
   Seconds total = 0;
   /// By device: the pace that it kept beside the others, and its part of the slabs.
   std::vector<Seconds> rates;

@@ -100,8 +100,8 @@ class Planner {
     const Outcome* outcome = experience_.outcome(job_, plan.team);
     const Seconds loss =
         std::max(plan.estimate - best.estimate, 0.1 * best.estimate) + job_.cold_start();
-    return outcome && !job_.data_stays && plan.estimate < 3 * best.estimate &&
-           loss < kTrialBudget * (experience_.spent - outcome->tried_at);
+    return !job_.data_stays && plan.estimate < 3 * best.estimate &&
+           loss < kTrialBudget * (experience_.spent - (outcome ? outcome->tried_at : 0));
   }
 
   /// `team` without the devices that would add too little.
@@ -148,8 +148,10 @@ class Planner {
     if (!outcome) {
       const bool crowded = std::has_single_bit(team) &&
                            job_.devices[std::countr_zero(team)].contends && tried_together();
-      return crowded ? 0.65 * modelled : modelled;
+      // Alone it has all the cores, and the data of a short launch may stay in its caches.
+      return crowded ? (modelled < 20e-3 ? 0.3 : 0.65) * modelled : modelled;
     }
+    if (outcome->total == 0) return modelled;
     const Seconds measured = outcome->total * job_.items;
     if (outcome->trials == 1)
       return std::max(std::clamp(modelled, 0.6 * measured, 0.9 * measured) - job_.cold_start(),

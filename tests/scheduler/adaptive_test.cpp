@@ -114,6 +114,22 @@ TEST_CASE("a device that is slow only in its first launch after a rest is found"
   CHECK(on_faster > 1500);
 }
 
+TEST_CASE("trials stay rare when no launch's end is ever seen") {
+  const Job job = scenario(1, {device(0.002, 1), device(0.001, 1)}).job;
+  Experience experience = knowing(job);
+  int on_slower = 0;
+  for (int i = 0; i < 2000; ++i) {
+    const Plan plan = plan_launch(job, experience);
+    const std::size_t d = std::countr_zero(plan.team);
+    PerDevice<Usage> usage(2);
+    usage[d] = {{{{0, 1}, job.devices[d].compute}}, 0};
+    experience.learn(job, plan, usage, 0);
+    on_slower += d == 0;
+  }
+  CHECK(on_slower > 0);
+  CHECK(on_slower < 40);
+}
+
 TEST_CASE("work that is queued ahead counts") {
   Job job = scenario(1, {device(0.010, 1), device(0.015, 1)}).job;
   CHECK(plan_launch(job, knowing(job)).team == only(0));
