@@ -101,7 +101,8 @@ void Lane::serve() {
   std::unique_lock lock(mutex_);
   for (;;) {
     requested_.wait(lock, [&] { return stopping_ || !landed(wanted_); });
-    if (landed(wanted_)) return;
+    // Another thread may have landed them since, and that is no reason to leave.
+    if (stopping_ && landed(wanted_)) return;
     const std::uint64_t ticket = wanted_;
     lock.unlock();
     {
