@@ -91,13 +91,19 @@ void Experience::learn_rates(const Job& job, const PerDevice<Usage>& usage) {
     return sums[d].kernel / sums[d].paid * slabs_per_item(job);
   };
   const std::size_t busiest = std::ranges::max_element(sums, {}, &Sum::work) - sums.begin();
-  if (sums[busiest].paid > 0 && rates[busiest].compute > 0) {
+  // An old rate may simply have been wrong. Scaling all by it would keep their ratios wrong for
+  // ever.
+  const Seconds latest = std::ranges::max(rates, {}, &KernelRate::sampled_at).sampled_at;
+  const auto is_fresh = [&](const KernelRate& rate) {
+    return rate.sure && latest > 0 && rate.sampled_at == latest;
+  };
+  if (sums[busiest].paid > 0 && is_fresh(rates[busiest])) {
     const double change = sample(busiest) / rates[busiest].compute;
     const Seconds kernel = sums[busiest].kernel;
     // A short kernel may only have been cold, and one that hides behind transfers is timed roughly.
     const Seconds least = std::max(2 * job.cold_start() + 4 * job.devices[busiest].latency,
                                    usage[busiest].finish / 2);
-    const bool matters = rates[busiest].sure && std::max(kernel, kernel / change) > least;
+    const bool matters = std::max(kernel, kernel / change) > least;
     if (matters && (change > kJump || change < 1 / kJump)) {
       for (KernelRate& rate : rates) rate.compute *= change;
       outcomes.clear();
@@ -111,7 +117,8 @@ void Experience::learn_rates(const Job& job, const PerDevice<Usage>& usage) {
       // Such a time is mostly overhead, and only a limit. Hope earns the device a larger piece.
       rates[d] = {old.sure ? std::min(old.compute, sample(d)) : sample(d) / kHope, spent, old.sure};
     } else {
-      const bool similar = old.sure && sample(d) > old.compute / kJump;
+      const bool similar = old.sure && sample(d) > old.compute / kJump &&
+                           (is_fresh(old) || sample(d) < old.compute * kJump);
       rates[d] = {similar ? (old.compute + sample(d)) / 2 : sample(d), spent, true};
     }
   }

@@ -1,5 +1,6 @@
 #include <bit>
 #include <numeric>
+#include <optional>
 
 #include "scheduler/planner.hpp"
 #include "tests/scheduler/machines.hpp"
@@ -128,6 +129,27 @@ TEST_CASE("trials stay rare when no launch's end is ever seen") {
   }
   CHECK(on_slower > 0);
   CHECK(on_slower < 40);
+}
+
+TEST_CASE("a rate that was once measured 200 times too slow does not stay so") {
+  const Job machine = scenario(1, {device(0.057, 1), device(0.0005, 1)}).job;
+  Experience experience = knowing(machine);
+  experience.rates[1].compute *= 200;
+  const auto launch = [&](std::optional<std::size_t> tied) {
+    Job job = machine;
+    experience.inform(job);
+    const Plan plan = tied ? plan_alone(job, *tied) : plan_launch(job, experience);
+    const std::size_t d = std::countr_zero(plan.team);
+    PerDevice<Usage> usage(2);
+    usage[d] = {{{{0, 1}, machine.devices[d].compute}}, machine.devices[d].compute};
+    experience.learn(job, plan, usage, usage[d].finish);
+    return d;
+  };
+  CHECK(launch({}) == 0);
+  for (int round = 0; round < 3; ++round) {
+    launch(1);
+    CHECK(launch({}) == 1);
+  }
 }
 
 TEST_CASE("work that is queued ahead counts") {
