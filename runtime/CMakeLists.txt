@@ -81,11 +81,7 @@ set_target_properties(yoke PROPERTIES
   UNITY_BUILD ON
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-if(TARGET yoke_helper)
-  add_dependencies(yoke yoke_helper)
-endif()
+add_dependencies(yoke yoke_helper)
 
 add_subdirectory(cli)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/icd/CMakeLists.txt)
-  add_subdirectory(icd)
-endif()
+add_subdirectory(icd)

@@ -65,13 +65,16 @@ void fill_in(Hardware& hardware) {
                     property<cl_bool>(id, CL_DEVICE_ENDIAN_LITTLE) ==
                         (std::endian::native == std::endian::little);
   if (!hardware.usable) {
-    hardware.left_out = "it is unavailable, has no compiler or no 64-bit addresses, or orders bytes unlike the host";
+    hardware.left_out =
+        "it is unavailable, has no compiler or no 64-bit addresses, or orders bytes unlike the "
+        "host";
     return;
   }
 
   // A simulator claims to be every type of device at once.
   hardware.simulator = (type & CL_DEVICE_TYPE_CPU) != 0 && (type & CL_DEVICE_TYPE_GPU) != 0;
-  info.in_place = hardware.zero_copy = !hardware.simulator && !hardware.remote && works_in_place(id);
+  info.in_place = hardware.zero_copy =
+      !hardware.simulator && !hardware.remote && works_in_place(id);
   hardware.host_cores = hardware.zero_copy && info.type == DeviceType::cpu;
   // An OpenCL 1.2 device refuses the question, which leaves the answer at none.
   cl_device_svm_capabilities svm = 0;

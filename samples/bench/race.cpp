@@ -67,7 +67,8 @@ void Race::warm_up(Entry& entry) const {
   Contender& contender = *entry.contender;
   entry.warm = verified_run(contender);
   // The first run may include a compiler or an upload, so only a long one settles anything.
-  if (entry.warm > std::max(settings_.patience / 2, 5.0) && far_behind(entry) && !contender.learns()) {
+  if (entry.warm > std::max(settings_.patience / 2, 5.0) && far_behind(entry) &&
+      !contender.learns()) {
     entry.rounds = {entry.warm};
     entry.spent = entry.warm;
     return;

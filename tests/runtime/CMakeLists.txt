@@ -4,7 +4,5 @@ target_compile_definitions(yoke_rigs PRIVATE CL_TARGET_OPENCL_VERSION=300)
 target_link_libraries(yoke_rigs PUBLIC yoke yoke_catch OpenCL::OpenCL Threads::Threads)
 
 foreach(folder core idioms generated remote memory_model icd)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()

@@ -95,9 +95,11 @@ TEST_CASE("where the only copy is lost, all that reads it fails until it is writ
   Fixture f(quiet(rigs::staged(2).with("even")));
   const auto in = f.zeros(), x = f.zeros(), y = f.zeros();
   f.kernels.scale.launch(line(), in, x, 2).wait();
-  const Fault fault({.call = "clEnqueueReadBuffer", .device = 1, .count = kAlways, .terminate = true});
+  const Fault fault(
+      {.call = "clEnqueueReadBuffer", .device = 1, .count = kAlways, .terminate = true});
 
-  CHECK_ERROR(DeviceError, mentions("only copy") && mentions(f.runtime.devices()[1].name), x.read());
+  CHECK_ERROR(DeviceError, mentions("only copy") && mentions(f.runtime.devices()[1].name),
+              x.read());
   CHECK(same(contents(x.slice(0, kCount / 2)), Words(kCount / 2, 1)));
   CHECK_ERROR(DeviceError, mentions("only copy"), f.kernels.scale.launch(line(), x, y, 2).wait());
   CHECK_ERROR(DeviceError, mentions("only copy"), y.read());

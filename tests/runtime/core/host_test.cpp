@@ -16,7 +16,9 @@ TEST_CASE("host stages and split kernels form a pipeline over reused Buffers") {
                      yoke::writes(in[i % 2]));
       f.kernels.blend.launch(line(), in[i % 2], out[i % 2]);
       f.runtime.task(
-          [&frames, i](std::span<const unsigned> from) { frames[i].assign(from.begin(), from.end()); },
+          [&frames, i](std::span<const unsigned> from) {
+            frames[i].assign(from.begin(), from.end());
+          },
           yoke::reads(out[i % 2]));
     }
     f.runtime.finish();

@@ -113,10 +113,12 @@ TEST_CASE("wrong ranges are named") {
 
 TEST_CASE("a required local size is the default, and local memory has its limits") {
   Fixture f;
-  const yoke::Kernel kernel = f.runtime.build(R"(
+  const yoke::Kernel kernel = f.runtime
+                                  .build(R"(
     __attribute__((reqd_work_group_size(32, 1, 1)))
     kernel void k(global uint* out, local uint* spare) { out[get_global_id(0)] = get_local_size(0); }
-  )").kernel("k");
+  )")
+                                  .kernel("k");
   const auto out = f.zeros();
   using Local = yoke::Local<unsigned>;
   CHECK_ERROR(ArgumentError, mentions("64") && mentions("requires 32"),

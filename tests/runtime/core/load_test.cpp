@@ -98,8 +98,8 @@ TEST_CASE("eight threads each make runtimes of their own") {
   const yoke::Options options = rigs::mixed().with("even");
   std::vector<std::future<bool>> threads;
   for (unsigned t = 0; t < kThreads; ++t) {
-    threads.push_back(std::async(std::launch::async,
-                                 [&] { return Fixture(options).works() && Fixture(options).works(); }));
+    threads.push_back(std::async(
+        std::launch::async, [&] { return Fixture(options).works() && Fixture(options).works(); }));
   }
   for (std::future<bool>& thread : threads) CHECK(thread.get());
 }

@@ -28,8 +28,8 @@ TEST_CASE("a native body takes the CPU's share, and the kernel the other device'
 TEST_CASE("a native body sees what other devices wrote, under every policy") {
   const char* policy = GENERATE("adaptive", "even", "chunks:7", "guided");
   Fixture f(rigs::mixed().with(policy));
-  const yoke::Kernel stir =
-      f.kernels.stir.with_native([](const yoke::Piece& piece, std::span<unsigned> x, unsigned value) {
+  const yoke::Kernel stir = f.kernels.stir.with_native(
+      [](const yoke::Piece& piece, std::span<unsigned> x, unsigned value) {
         for (std::size_t i = piece.begin[0]; i < piece.end[0]; ++i) x[i] = 31 * x[i] + value;
       });
   const auto x = f.buffer(words(1));
@@ -66,9 +66,10 @@ TEST_CASE("a variant's source runs on its device, with footprints that cover bot
     kernel void scale(global const uint* in, global uint* out, uint factor) {
       out[get_global_id(0)] = in[get_global_size(0) - 1 - get_global_id(0)];
     })";
-  const yoke::Program program = f.runtime.build(
-      kSource, "", {{.devices = "no such device", .source = "#error"},
-                    {.devices = index_of(f.runtime, 1), .source = reversed}});
+  const yoke::Program program =
+      f.runtime.build(kSource, "",
+                      {{.devices = "no such device", .source = "#error"},
+                       {.devices = index_of(f.runtime, 1), .source = reversed}});
   const Words in = words(1);
   Words out(kCount);
   CHECK(program.kernel("scale").launch(line(), in, out, 2).report().split());
@@ -113,12 +114,14 @@ TEST_CASE("with one core allowed, no two work-groups or native parts run at once
   Fixture f(options);
   CHECK(f.runtime.devices()[0].compute_units == 1);
 
-  const yoke::Kernel crowd = f.runtime.build(R"(
+  const yoke::Kernel crowd = f.runtime
+                                 .build(R"(
     kernel void crowd(volatile global uint* now, global uint* most) {
       atomic_max(most, atomic_inc(now) + 1);
       for (int i = 0; i < 200000 && *now < 2; ++i) {}
       atomic_dec(now);
-    })").kernel("crowd");
+    })")
+                                 .kernel("crowd");
   Words now{0}, most{0};
   crowd.launch(yoke::NDRange({512}).local({1}), now, most).wait();
   CHECK(most[0] == 1);

@@ -10,8 +10,11 @@ namespace {
 
 /// All that scenario.cpp prints, and then how it ended.
 std::string scenario(const std::string& name, const std::string& environment = "") {
-  const auto program = std::filesystem::canonical("/proc/self/exe").replace_filename("core_scenario");
-  const std::string command = "env YOKE_POLICY=even YOKE_DEVICES=" + rigs::mixed().options.devices + " " + environment + " timeout 120 '" + program.string() + "' " + name + " 2>&1; echo status $?";
+  const auto program =
+      std::filesystem::canonical("/proc/self/exe").replace_filename("core_scenario");
+  const std::string command = "env YOKE_POLICY=even YOKE_DEVICES=" + rigs::mixed().options.devices +
+                              " " + environment + " timeout 120 '" + program.string() + "' " +
+                              name + " 2>&1; echo status $?";
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> output(popen(command.c_str(), "r"), pclose);
   std::string text;
   for (int c = 0; (c = std::fgetc(output.get())) != EOF;) text += static_cast<char>(c);
@@ -33,7 +36,8 @@ TEST_CASE("with no driver, or none with a device, the error says what to install
   CHECK_THAT(scenario("run", only_these), mentions(advice) && mentions("status 1"));
 
   std::ofstream(vendors / "missing.icd") << "libno-such-driver.so\n";
-  std::filesystem::copy(std::filesystem::path(std::getenv("OCL_ICD_VENDORS")) / "pocl.icd", vendors);
+  std::filesystem::copy(std::filesystem::path(std::getenv("OCL_ICD_VENDORS")) / "pocl.icd",
+                        vendors);
   CHECK_THAT(scenario("run", only_these + "POCL_DEVICES=none"),
              mentions(advice) && mentions("status 1"));
   CHECK(scenario("run", only_these + "YOKE_DEVICES=0,1") == kSplitRightly);
@@ -44,10 +48,11 @@ TEST_CASE("without the helper a new program runs whole, and a cached one still s
   const std::filesystem::path elsewhere = rigs::scratch_folder();
   std::filesystem::copy_file(yoke::core::library_folder() / YOKE_LIBRARY, elsewhere / YOKE_LIBRARY);
   const std::string cache = assign("YOKE_CACHE_DIR", rigs::scratch_folder());
-  const std::string no_helper = cache + "LD_LIBRARY_PATH='" + elsewhere.string() + "':\"$LD_LIBRARY_PATH\"";
+  const std::string no_helper =
+      cache + "LD_LIBRARY_PATH='" + elsewhere.string() + "':\"$LD_LIBRARY_PATH\"";
 
-  CHECK_THAT(scenario("run", no_helper), mentions("warning") && mentions("yoke-helper") &&
-                                             mentions("right, whole\nstatus 0"));
+  CHECK_THAT(scenario("run", no_helper),
+             mentions("warning") && mentions("yoke-helper") && mentions("right, whole\nstatus 0"));
   CHECK(scenario("run", cache) == kSplitRightly);
   CHECK(scenario("run", no_helper) == kSplitRightly);
 }

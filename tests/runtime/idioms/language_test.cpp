@@ -175,8 +175,7 @@ TEST_CASE("pointers kept in a private array may each be the one that is written"
       global int* targets[2] = {even, odd};
       targets[in[i] % 2][i] = i;
     })",
-         kLine, split_or_explained, random_ints(kN), random_ints(kN),
-         random_ints(kN));
+          kLine, split_or_explained, random_ints(kN), random_ints(kN), random_ints(kN));
 }
 
 TEST_CASE("control flow by switch and goto hides no store") {
@@ -193,7 +192,8 @@ TEST_CASE("control flow by switch and goto hides no store") {
       }
       if (++j < 4) goto again;
     })",
-             kLine, {.in = 5 * kBytes, .out = 4 * kBytes, .in_each = 16, .out_each = 16}, random_ints(kN), random_ints(4 * kN));
+         kLine, {.in = 5 * kBytes, .out = 4 * kBytes, .in_each = 16, .out_each = 16},
+         random_ints(kN), random_ints(4 * kN));
 }
 
 TEST_CASE("inline assembly, which may do anything, runs whole") {

@@ -71,7 +71,8 @@ TEST_CASE("share") {
   for (const char* policy : {"even", "chunks:7", "guided", "adaptive"}) {
     INFO(policy);
     Words expected = words(1), bins(kBins);
-    auto now = buffer_of(cluster.runtime, expected), next = cluster.runtime.buffer<unsigned>(kCount);
+    auto now = buffer_of(cluster.runtime, expected),
+         next = cluster.runtime.buffer<unsigned>(kCount);
     for (int step = 0; step < 4; ++step) {
       cluster.kernels.blend.with_policy(policy).launch(line(), now, next);
       std::swap(now, next);

@@ -63,7 +63,6 @@ int number_of(cl_event event) {
   return number_of(ask<cl_context>(real.clGetEventInfo, event, CL_EVENT_CONTEXT));
 }
 
-
 enum class Fate { succeeds, fails, terminates, terminates_late, stalls };
 
 template <class Object>
