@@ -63,6 +63,9 @@ target_link_libraries(yoke_core
   PUBLIC yoke_kernels fmt::fmt Threads::Threads
   PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog TBB::tbb ${CMAKE_DL_LIBS})
 target_precompile_headers(yoke_core PRIVATE support/precompiled.hpp)
+# See Handover in that file.
+set_source_files_properties(support/threads.cpp PROPERTIES
+  COMPILE_OPTIONS -fno-sanitize=thread SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The one part that links the ICD loader.
 add_library(yoke_loader STATIC devices/loader.cpp)

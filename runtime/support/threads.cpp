@@ -5,13 +5,26 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
-#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <utility>
 
+extern "C" [[gnu::weak]] void __tsan_acquire(void*);
+extern "C" [[gnu::weak]] void __tsan_release(void*);
+
 namespace yoke::core {
 namespace {
+
+/// ThreadSanitizer cannot see how oneTBB hands work over. So this file is built without it, and
+/// tells it of the order, if it is there.
+struct Handover {
+  void give() {
+    if (__tsan_release) __tsan_release(this);
+  }
+  void take() {
+    if (__tsan_acquire) __tsan_acquire(this);
+  }
+};
 
 /// Host tasks may block on files or on each other, so a small machine gets more than its cores.
 int task_threads() { return static_cast<int>(std::max(host_cores(), 4U)); }
@@ -20,21 +33,18 @@ constexpr int kChoreThreads = 4;
 void loop(tbb::task_arena& arena, std::int64_t count, std::int64_t grain,
           const Threads::RangeBody& body) {
   if (count <= grain) return body(0, count);
-  // oneTBB orders the parts after the start and before the end, but not so that ThreadSanitizer
-  // can see it. This counter says it again.
-  std::atomic<std::int64_t> done;
+  Handover start, end;
   const auto part = [&](const tbb::blocked_range<std::int64_t>& range) {
-    done.load(std::memory_order_acquire);
+    start.take();
     body(range.begin(), range.end());
-    done.fetch_add(1, std::memory_order_release);
+    end.give();
   };
-  const auto all = [&] {
-    tbb::parallel_for(tbb::blocked_range<std::int64_t>(0, count, grain), std::cref(part));
-  };
-  const auto isolated = [&] { tbb::this_task_arena::isolate(all); };
-  done.store(0, std::memory_order_release);
-  arena.execute(isolated);
-  done.load(std::memory_order_acquire);
+  start.give();
+  arena.execute([&] {
+    tbb::this_task_arena::isolate(
+        [&] { tbb::parallel_for(tbb::blocked_range<std::int64_t>(0, count, grain), part); });
+  });
+  end.take();
 }
 
 }  // namespace
@@ -68,10 +78,12 @@ struct Threads::Arenas {
       line.waiting.push_back(std::move(task));
       ++unfinished;
     }
+    spawned.give();
     line.arena.enqueue([this, &line] { run_next(line); });
   }
 
   void run_next(Line& line) {
+    spawned.take();
     std::unique_lock lock(mutex);
     std::function<void()> task = std::move(line.waiting.front());
     line.waiting.pop_front();
@@ -83,6 +95,7 @@ struct Threads::Arenas {
     if (--unfinished == 0) all_finished.notify_all();
   }
 
+  Handover spawned;
   /// Guards the lines and `unfinished`.
   std::mutex mutex;
   std::condition_variable all_finished;
