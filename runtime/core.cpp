@@ -126,7 +126,7 @@ void Core::settle() noexcept {
 void Core::wait_for_builds() {
   const std::lock_guard lock(mutex_);
   for (const auto& weak : programs_) {
-    if (const std::shared_ptr<Program> program = weak.lock()) program->wait();
+    if (const std::shared_ptr<Program> program = weak.lock()) program->join();
   }
 }
 

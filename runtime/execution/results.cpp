@@ -68,9 +68,9 @@ void Results::claim_memory(PieceClaims& piece, std::size_t memory,
   } else {
     touched |= own | contested;
     known_contested |= contested;
-    // A fetch for another piece could land its older bytes on top of those that were sent.
+    // What another piece may read stays as it was at home, for that piece to load.
     if (siting.staged() && request_.wanted(memory) == scheduler::Habit::Wanted::yes) {
-      claim.send = own - allocation.missing(kHost, others.read & own);
+      claim.send = own - others.read;
     }
   }
   // Nobody needs the old bytes under the new ones, and nobody may bring them home any more.

@@ -60,6 +60,8 @@ class Program {
   /// Blocks until more devices have settled than `known`, or all have.
   void wait_beyond(scheduler::Team known) const;
   void wait() const;
+  /// Also waits for the builders' threads to end, which is for one caller at a time.
+  void join() { builders_.clear(); }
 
   /// For a device that has settled.
   const DeviceKernel& kernel(std::size_t index, std::size_t device) const {
