@@ -9,6 +9,8 @@
 #include <deque>
 #include <utility>
 
+#include "runtime/support/errors.hpp"
+
 extern "C" [[gnu::weak]] void __tsan_acquire(void*);
 extern "C" [[gnu::weak]] void __tsan_release(void*);
 
@@ -36,15 +38,19 @@ void loop(tbb::task_arena& arena, std::int64_t count, std::int64_t grain,
   Handover start, end;
   const auto part = [&](const tbb::blocked_range<std::int64_t>& range) {
     start.take();
-    body(range.begin(), range.end());
+    const std::exception_ptr error = attempt([&] { body(range.begin(), range.end()); });
     end.give();
+    if (error) std::rethrow_exception(error);
   };
   start.give();
-  arena.execute([&] {
-    tbb::this_task_arena::isolate(
-        [&] { tbb::parallel_for(tbb::blocked_range<std::int64_t>(0, count, grain), part); });
+  const std::exception_ptr error = attempt([&] {
+    arena.execute([&] {
+      tbb::this_task_arena::isolate(
+          [&] { tbb::parallel_for(tbb::blocked_range<std::int64_t>(0, count, grain), part); });
+    });
   });
   end.take();
+  if (error) std::rethrow_exception(error);
 }
 
 }  // namespace
