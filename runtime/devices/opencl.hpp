@@ -116,6 +116,7 @@ T info(const char* name, Arguments... arguments) {
     if (size > 0) check(call<Function>(arguments..., size, value.data(), nullptr), name);
     value.erase(value.find_last_not_of(std::string_view(" \0", 2)) + 1);
   } else {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): some answers are handles.
     check(call<Function>(arguments..., sizeof value, &value, nullptr), name);
   }
   return value;

@@ -184,8 +184,7 @@ void Graph::run(Ready& ready) {
   }
   const Backlog outer = std::exchange(backlog, {this, &ready});
   while (!ready.empty()) {
-    const Ready batch = std::move(ready);
-    ready.clear();
+    const Ready batch = std::exchange(ready, {});
     for (const std::shared_ptr<Node>& node : batch) run_one(node);
   }
   backlog = outer;

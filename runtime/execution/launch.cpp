@@ -58,10 +58,11 @@ std::shared_ptr<Node> submit_launch(Core& core, std::shared_ptr<const KernelChoi
                                     const LaunchOptions& options) {
   check_shares(choice->policy, choice->devices);
   const scheduler::Grid grid = make_grid(core, *choice, range);
-  Request request{core, choice, bind_arguments(core, *choice, grid, arguments), nullptr};
+  const KernelChoice& chosen = *choice;
+  Request request{core, std::move(choice), bind_arguments(core, chosen, grid, arguments), nullptr};
   Accesses accesses;
   if (volume(grid.global) > 0) {
-    request.shape = Shape::of(*choice, grid, request.call, arguments);
+    request.shape = Shape::of(chosen, grid, request.call, arguments);
     check_permits(request, arguments);
     await_devices(request);
     accesses = accesses_of(request);

@@ -89,7 +89,8 @@ std::optional<PieceSource::Fed> SplitRun::admit(std::size_t device, bool may_tak
 PieceSource::Fed SplitRun::feed(std::size_t device, bool may_take_memory) {
   std::unique_lock lock(mutex_);
   if (over_ || !has(team_, device)) return Fed::dismissed;
-  if (!error_ && (error_ = launch_->obstacle())) dispatcher_.halt();
+  if (!error_) error_ = launch_->obstacle();
+  if (error_) dispatcher_.halt();
   std::optional<Fed> refusal;
   if (!seats_[device].admitted && !dispatcher_.exhausted())
     refusal = admit(device, may_take_memory, lock);

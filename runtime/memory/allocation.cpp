@@ -43,7 +43,7 @@ void Allocation::lock_pages() {
 
 HostSide Allocation::host_side(std::size_t device, Bytes bytes) {
   // Locking costs about what two trips through the slots do, so it waits for the third.
-  if (!locked_for(device) && (bounced_ += bytes) > 2 * size_) lock_pages();
+  if (!locked_for(device) && bounced_.fetch_add(bytes) + bytes > 2 * size_) lock_pages();
   return {data_, 0, locked_for(device), size_ > kCachedBytes};
 }
 
@@ -54,7 +54,7 @@ Region Allocation::missing(Place place, const Region& region) {
 
 /// Downloads what `device` holds of `region`, and returns that part. Needs `fetch_mutex_`.
 Region Allocation::download(std::size_t device, std::byte* to, Bytes origin, const Region& region) {
-  const Region held = region - missing(device, region);
+  Region held = region - missing(device, region);
   if (held.empty()) return {};
   const auto copy = [&] {
     const HostSide side = to == data_ && origin == 0

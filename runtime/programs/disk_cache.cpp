@@ -23,7 +23,7 @@ std::string seal(const std::string& key, std::string_view bytes) {
 
 }  // namespace
 
-DiskCache::DiskCache(fs::path folder, std::uintmax_t limit) : limit_(limit) {
+DiskCache::DiskCache(const fs::path& folder, std::uintmax_t limit) : limit_(limit) {
   std::error_code ignored;
   if (!folder.empty()) folder_ = fs::absolute(folder, ignored);
 }

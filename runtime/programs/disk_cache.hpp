@@ -14,7 +14,7 @@ class DiskCache {
   static constexpr std::uintmax_t kLimit = 256 << 20;
 
   /// With an empty path nothing is kept.
-  explicit DiskCache(std::filesystem::path folder, std::uintmax_t limit = kLimit);
+  explicit DiskCache(const std::filesystem::path& folder, std::uintmax_t limit = kLimit);
 
   /// A key that depends on each part and on where one ends.
   static std::string key(std::initializer_list<std::string_view> parts);
