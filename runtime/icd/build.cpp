@@ -16,6 +16,14 @@ namespace {
 using BuildNotify = void(CL_CALLBACK*)(cl_program, void*);
 using BuildState = _cl_program::State;
 
+/// PyOpenCL 2022.3 releases a program that failed to link once for each copy of its exception.
+void shield_for_a_while(_cl_program& program) {
+  static std::array<std::atomic<cl_program>, 256> recent;
+  static std::atomic<std::size_t> count;
+  program.shield();
+  if (cl_program oldest = recent[count++ % recent.size()].exchange(&program)) oldest->unshield();
+}
+
 /// What the three calls have in common.
 struct BuildCall {
   BuildCall(cl_uint count, const cl_device_id* devices, const char* given, BuildNotify callback,
@@ -168,8 +176,7 @@ cl_program CL_API_CALL link_program(cl_context context, cl_uint count, const cl_
       state.binary = std::move(binary);
     };
     outcome = call.run(*program, CL_LINK_PROGRAM_FAILURE, CL_INVALID_LINKER_OPTIONS, link);
-    // PyOpenCL 2022.3 releases such a program once for each copy of its exception.
-    if (outcome != CL_SUCCESS) program->keep_for_ever();
+    if (outcome != CL_SUCCESS) shield_for_a_while(*program);
     result = program.detach();
   });
   if (status) *status = error ? status_of(error) : outcome;

@@ -23,8 +23,11 @@ class Object {
 
   bool genuine() const { return table_ == &dispatch_table() && mark_ == Invalid; }
   cl_uint references() const { return references_; }
-  /// The object then survives being released too often.
-  void keep_for_ever() { references_ += 1U << 30; }
+  /// Between these two calls, the object survives being released too often.
+  void shield() { references_ += kShield; }
+  void unshield() {
+    if (references_.fetch_sub(kShield) <= kShield) delete static_cast<T*>(this);
+  }
 
   friend void intrusive_ptr_add_ref(T* object) { ++object->references_; }
   friend void intrusive_ptr_release(T* object) {
@@ -32,6 +35,8 @@ class Object {
   }
 
  private:
+  static constexpr cl_uint kShield = 1U << 30;
+
   const cl_icd_dispatch* table_ = &dispatch_table();
   cl_int mark_ = Invalid;
   std::atomic<cl_uint> references_ = 0;

@@ -116,7 +116,9 @@ int main(void) {
   if (getenv("YOKE_DEVICE_MEMORY")) test_failures();
 
   // The process ends cleanly with work in flight, and with work that can never start.
-  cl_mem buffer = counting_buffer(1024);
+  // The buffer is never released, so a leak checker has to be able to find it.
+  static cl_mem volatile buffer;
+  buffer = counting_buffer(1024);
   cl_event never = MADE(clCreateUserEvent(context, &status));
   enqueue_add(queue, buffer, buffer, 1, 1024, NO_EVENTS);
   enqueue_add(queue, buffer, buffer, 1, 1024, 1, &never, NULL);
