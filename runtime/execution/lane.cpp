@@ -149,6 +149,14 @@ void Lane::await(Flight& flight) {
     if (!commands->empty()) attempt([&] { cl::poll(commands->back().event, kPatience); });
   }
   if (!flight.kernels.empty()) attempt([&] { cl::poll(flight.kernels.back().event, kPatience); });
+  // Commands without events show their end only through a marker, which serves all so far.
+  if (flight.has_events || drained_ > landed_ || device_.hardware().remote) return;
+  drained_ = pushed_;
+  attempt([&] {
+    const cl::Event marker = cl::marker(queue_);
+    YOKE_CL(clFlush, queue_.load());
+    cl::poll(marker, kPatience);
+  });
 }
 
 void Lane::land_next(bool may_finish) {
