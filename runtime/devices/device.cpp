@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <future>
 #include <map>
+#include <thread>
 
 #include "runtime/devices/selection.hpp"
 #include "runtime/devices/watch.hpp"
+#include "runtime/support/errors.hpp"
 #include "runtime/support/log.hpp"
 
 namespace yoke::core {
@@ -66,16 +68,37 @@ cl::Queue Device::make_queue(unsigned units, bool keeps_time) const {
 }
 
 void Device::check_health() const {
-  if (broken())
-    throw cl::Failure(CL_DEVICE_NOT_AVAILABLE,
-                      std::string("it is out of use since one of its commands failed"));
-  if (!watch_) return;
   try {
-    watch_->check();
+    if (broken())
+      throw cl::Failure(CL_DEVICE_NOT_AVAILABLE,
+                        std::string("it is out of use since one of its commands failed"));
+    if (watch_) watch_->check();
   } catch (const cl::Failure&) {
-    broken_ = true;
+    give_up();
     throw;
   }
+}
+
+void Device::give_up() const {
+  broken_ = true;
+  std::call_once(given_up_, [this] { drain(); });
+}
+
+void Device::drain() const {
+  // Some commands never end, and a driver that fails to tell can only be given time.
+  constexpr std::chrono::seconds kPatience(5);
+  constexpr std::chrono::milliseconds kGrace(250);
+  // A server reaches no memory but the slots, which are then never freed.
+  if (hardware_.remote) return;
+  bool told = true;
+  for (const cl::Queue* queue : {&upload_, &compute_, &team_compute_, &download_, &prompt_}) {
+    told &= !attempt([&] {
+      const cl::Event marker = cl::marker(queue->get());
+      YOKE_CL(clFlush, queue->get());
+      cl::poll(marker, kPatience);
+    });
+  }
+  if (!told) std::this_thread::sleep_for(kGrace);
 }
 
 cl_sampler Device::sampler(std::uint32_t bits) const {

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 
 #include "runtime/devices/hardware.hpp"
 #include "runtime/support/settings.hpp"
@@ -45,8 +46,13 @@ class Device {
   /// After a command has been terminated, nothing in the context can be trusted, and on PoCL 3.1
   /// the commands that depend on it never end.
   bool broken() const { return broken_.load(std::memory_order_relaxed); }
-  /// Throws if the device is broken, as a remote one is once its server does not answer.
+  /// Throws if the device is broken, as a remote one is once its server does not answer. Its
+  /// commands are over by then, so the memory that they used may go.
   void check_health() const;
+  /// To call after enqueueing: the device may have broken, and been drained, in the meantime.
+  void drain_if_broken() const {
+    if (broken_) drain();
+  }
   /// Runs a wait. If that throws, the device is broken from then on.
   template <class Wait>
   void await(Wait wait) const {
@@ -54,7 +60,7 @@ class Device {
     try {
       wait();
     } catch (const cl::Failure&) {
-      broken_ = true;
+      give_up();
       throw;
     }
   }
@@ -67,6 +73,8 @@ class Device {
 
  private:
   cl::Queue make_queue(unsigned units, bool keeps_time) const;
+  void give_up() const;
+  void drain() const;
 
   Hardware hardware_;
   unsigned units_;
@@ -82,6 +90,7 @@ class Device {
   cl::Memory placeholder_;
   mutable std::array<cl::Sampler, 64> samplers_;
   mutable std::atomic<bool> broken_ = false;
+  mutable std::once_flag given_up_;
 };
 
 using Devices = std::vector<std::unique_ptr<Device>>;

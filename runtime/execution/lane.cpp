@@ -7,7 +7,6 @@ namespace {
 
 /// How many flights that nobody waits for lie between two milestones.
 constexpr std::uint64_t kStride = 128;
-constexpr std::chrono::milliseconds kPatience(250);
 
 }  // namespace
 
@@ -143,20 +142,6 @@ void Lane::await(Flight& flight) {
     step([&] { device_.await([&] { cl::wait(kernel.event); }); });
   }
   step([&] { link_.finish(flight.downloads); });
-  if (!device_.broken()) return;
-  // What is still running must not outlive the memory that it uses, but some may never end.
-  for (const auto* commands : {&flight.uploads.commands, &flight.downloads.commands}) {
-    if (!commands->empty()) attempt([&] { cl::poll(commands->back().event, kPatience); });
-  }
-  if (!flight.kernels.empty()) attempt([&] { cl::poll(flight.kernels.back().event, kPatience); });
-  // Commands without events show their end only through a marker, which serves all so far.
-  if (flight.has_events || drained_ > landed_ || device_.hardware().remote) return;
-  drained_ = pushed_;
-  attempt([&] {
-    const cl::Event marker = cl::marker(queue_);
-    YOKE_CL(clFlush, queue_.load());
-    cl::poll(marker, kPatience);
-  });
 }
 
 void Lane::land_next(bool may_finish) {

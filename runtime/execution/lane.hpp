@@ -86,12 +86,10 @@ class Lane {
   /// so untimed work that finds the lane idle goes to the upload queue instead.
   std::atomic<cl_command_queue> queue_;
 
-  /// Held by the thread that is landing flights; guards `covered_` and `drained_`.
+  /// Held by the thread that is landing flights; guards `covered_`.
   std::mutex landing_;
   /// Flights without events up to this one are known to be over.
   std::uint64_t covered_ = 0;
-  /// On a broken device, those up to this one have had their time to end.
-  std::uint64_t drained_ = 0;
   std::atomic<std::uint64_t> landed_ = 0;
 
   /// Guards all below, and each flight's `fence` once it is pushed.

@@ -35,6 +35,7 @@ PieceIssuer::~PieceIssuer() {
   // Zeros have no event, so without a kernel behind them nobody would wait for them.
   if (zeroed_ && !flight_.kernel_enqueued)
     attempt([&] { device_.await([&] { cl::finish(queue_); }); });
+  device_.drain_if_broken();
 }
 
 void PieceIssuer::use_host(std::size_t memory, const scheduler::Footprint& footprint,

@@ -143,6 +143,7 @@ Transfers Link::transfer_now(Direction direction, const HostSide& host, const De
   Transfers transfers{device_.prompt().get()};
   const std::exception_ptr error =
       attempt([&] { transfer(direction, transfers, host, device, region); });
+  device_.drain_if_broken();
   finish(transfers);
   if (error) std::rethrow_exception(error);
   return transfers;
