@@ -6,9 +6,9 @@
 namespace yoke::scheduler {
 namespace {
 
-/// Noise mostly adds time, so good news is believed at once and bad news gradually.
-Seconds blend(Seconds old, Seconds sample) {
-  return old > 0 ? std::min(sample, 0.7 * old + 0.3 * std::min(sample, 2 * old)) : sample;
+auto in_situation(const Experience& experience, const Job& job) {
+  return std::pair(experience.outcomes.lower_bound({job.situation, 0}),
+                   experience.outcomes.upper_bound({job.situation, ~Team{0}}));
 }
 
 double slabs_per_item(const Job& job) { return static_cast<double>(job.slabs) / job.items; }
@@ -51,6 +51,21 @@ void Experience::inform(Job& job) const {
 const Outcome* Experience::outcome(const Job& job, Team team) const {
   const auto found = outcomes.find({job.situation, team});
   return found == outcomes.end() ? nullptr : &found->second;
+}
+
+const Outcome* Experience::latest(const Job& job) const {
+  const auto [begin, end] = in_situation(*this, job);
+  const auto found = std::ranges::max_element(
+      begin, end, {}, [](const auto& entry) { return entry.second.tried_at; });
+  return found == end ? nullptr : &found->second;
+}
+
+Seconds Experience::rate_in_a_team(const Job& job, std::size_t device) const {
+  const auto [begin, end] = in_situation(*this, job);
+  const auto found = std::ranges::find_if(begin, end, [&](const auto& entry) {
+    return !std::has_single_bit(entry.first.second) && entry.second.rates[device] > 0;
+  });
+  return found == end ? 0 : found->second.rates[device];
 }
 
 void Experience::learn(const Job& job, const Plan& plan, const PerDevice<Usage>& usage,
@@ -127,8 +142,10 @@ void Experience::learn_rates(const Job& job, const PerDevice<Usage>& usage) {
 void Experience::learn_outcome(const Job& job, Team team, const PerDevice<Usage>& usage,
                                Seconds duration) {
   const PerDevice<Sum> sums = sums_of(job, profile, usage);
+  const Outcome* previous = latest(job);
   Outcome& outcome = outcomes[{job.situation, team}];
-  const bool stale = spent - std::exchange(outcome.tried_at, spent) > 8 * duration;
+  const bool is_back = previous != &outcome;
+  outcome.tried_at = spent;
   outcome.rates.resize(usage.size());
   outcome.shares.resize(usage.size());
   bool telling = duration > 0;
@@ -140,15 +157,13 @@ void Experience::learn_outcome(const Job& job, Team team, const PerDevice<Usage>
     telling &=
         sums[d].slabs == 0 || cost.busy + cost.move_setup + cost.move * moved <= 0.05 * duration;
   }
-  if (!telling) {
-    // The team has had its chance all the same, or it would be tried for ever.
-    outcome.trials += outcome.total > 0;
-    return;
+  if (!telling) return outcome.stint.add_unseen();
+  if (is_back) {
+    outcome.returns = std::min(outcome.returns + !outcome.stint.times.empty(), 3U);
+    outcome.stint = {};
   }
-  const Seconds total = duration / job.items;
-  outcome.total = stale ? total : blend(outcome.total, total);
-  // After a long rest, caches are cold and threads asleep, so one launch settles nothing.
-  if (stale) outcome.trials = 0;
+  const bool settled = outcome.stint.cold >= 2;
+  outcome.stint.add(duration, job.items);
   for (std::size_t d = 0; d < usage.size(); ++d) {
     // A member that one bad launch has left with nothing could never correct it.
     if (sums[d].slabs == 0) {
@@ -166,9 +181,13 @@ void Experience::learn_outcome(const Job& job, Team team, const PerDevice<Usage>
     const Seconds rate =
         scale * working / std::max(sums[d].slabs, cost.width) * slabs_per_item(job);
     Seconds& known = outcome.rates[d];
-    known = known > 0 && outcome.trials > 1 ? (known + std::min(rate, 2 * known)) / 2 : rate;
+    // A cold launch says little against what was known, and is no base for the next figure.
+    if (known > 0 && is_back) {
+      known = std::min(known, rate);
+    } else {
+      known = known > 0 && settled ? (known + std::min(rate, 2 * known)) / 2 : rate;
+    }
   }
-  ++outcome.trials;
 }
 
 }  // namespace yoke::scheduler

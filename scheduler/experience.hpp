@@ -5,17 +5,19 @@
 #include <vector>
 
 #include "scheduler/plan.hpp"
+#include "scheduler/stint.hpp"
 
 namespace yoke::scheduler {
 
 /// How a team really did. Times are per work-item.
 struct Outcome {
-  /// 0 if none of its launches could be timed.
-  Seconds total = 0;
+  /// Its last stint in which a launch could be timed, if any.
+  Stint stint;
+  /// How often it has come back, as far as that makes another trial less urgent.
+  unsigned returns = 0;
   /// By device: the pace that it kept beside the others, and its part of the slabs.
   std::vector<Seconds> rates;
   std::vector<double> shares;
-  unsigned trials = 0;
   Seconds tried_at = 0;
 };
 
@@ -42,6 +44,10 @@ struct Experience {
   /// Fills in the kernel's time on every device that has run it.
   void inform(Job& job) const;
   const Outcome* outcome(const Job& job, Team team) const;
+  /// Of the teams that have run such a job, the last one's outcome; null if there was none.
+  const Outcome* latest(const Job& job) const;
+  /// The time for one work-item that `device` has needed in a team on such a job, or 0.
+  Seconds rate_in_a_team(const Job& job, std::size_t device) const;
 
   /// Takes in a launch that stands for `launches` like it. `duration` is 0 unless it shows what
   /// the plan's team can do.

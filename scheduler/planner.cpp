@@ -24,7 +24,10 @@ Pace from_now(Pace pace, const DeviceCost& cost) {
 class Planner {
  public:
   Planner(const Job& job, const Experience& experience)
-      : job_(job), experience_(experience), slabs_(static_cast<double>(job.slabs)) {
+      : job_(job),
+        experience_(experience),
+        latest_(experience.latest(job)),
+        slabs_(static_cast<double>(job.slabs)) {
     for (std::size_t d = 0; d < count(); ++d) {
       const DeviceCost& cost = job.devices[d];
       if (cost.usable) usable_ |= only(d);
@@ -97,11 +100,16 @@ class Planner {
 
   /// Whether a runner-up has waited long enough to be given another launch.
   bool due(const Plan& plan, const Plan& best) const {
-    const Outcome* outcome = experience_.outcome(job_, plan.team);
     const Seconds loss =
         std::max(plan.estimate - best.estimate, 0.1 * best.estimate) + job_.cold_start();
-    return !job_.data_stays && plan.estimate < 3 * best.estimate &&
-           loss < kTrialBudget * (experience_.spent - (outcome ? outcome->tried_at : 0));
+    return !job_.data_stays && plan.estimate < 3 * best.estimate && loss < savings(plan.team);
+  }
+
+  /// What may be lost on another stint of `team`. It is less for one that has had several.
+  Seconds savings(Team team) const {
+    const Outcome* outcome = experience_.outcome(job_, team);
+    if (!outcome) return kTrialBudget * experience_.spent;
+    return kTrialBudget * (experience_.spent - outcome->tried_at) / (1 + 2 * outcome->returns);
   }
 
   /// `team` without the devices that would add too little.
@@ -142,30 +150,29 @@ class Planner {
     return plan;
   }
 
-  /// What a team should take in the steady state: the model's figure until launches have spoken,
-  /// and leaning to the hopeful while they are few, so that a good plan gets its chance.
+  /// What a team should take in the steady state: the model's figure until launches have spoken.
+  /// Until they are warm the figure is hopeful, so that a good plan gets its chance, but only one
+  /// team at a time may live on hope.
   Seconds expected(Team team, const Outcome* outcome, Seconds modelled) const {
-    if (!outcome) {
-      const bool crowded = std::has_single_bit(team) &&
-                           job_.devices[std::countr_zero(team)].contends && tried_together();
-      // Alone it has all the cores, and the data of a short launch may stay in its caches.
-      return crowded ? (modelled < 20e-3 ? 0.3 : 0.65) * modelled : modelled;
-    }
-    if (outcome->total == 0) return modelled;
-    const Seconds measured = outcome->total * job_.items;
-    if (outcome->trials == 1)
-      return std::max(std::clamp(modelled, 0.6 * measured, 0.9 * measured) - job_.cold_start(),
-                      measured / 4);
-    if (outcome->trials == 2)
-      return std::max(std::clamp(modelled, 0.85 * measured, measured) - job_.cold_start() / 4,
-                      measured / 2);
-    return measured;
+    if (!outcome)
+      return std::has_single_bit(team) ? untried_alone(std::countr_zero(team), modelled) : modelled;
+    const Stint& stint = outcome->stint;
+    if (stint.times.empty()) return modelled;
+    const Seconds seen = stint.typical() * job_.items;
+    if (stint.warm || (outcome != latest_ && latest_->stint.warming())) return seen;
+    const Seconds cold = job_.cold_start() + std::clamp(seen - modelled, 0.1 * seen, 0.4 * seen);
+    const Seconds hoped = seen - std::min(cold, 0.75 * seen) / stint.cold;
+    const bool cheap = seen - modelled < 2 * job_.cold_start();
+    return cheap ? std::min(hoped, modelled) : hoped;
   }
 
-  bool tried_together() const {
-    return std::ranges::any_of(experience_.outcomes, [&](const auto& entry) {
-      return entry.first.first == job_.situation && !std::has_single_bit(entry.first.second);
-    });
+  Seconds untried_alone(std::size_t device, Seconds modelled) const {
+    const Seconds in_team = experience_.rate_in_a_team(job_, device) * job_.items;
+    if (in_team == 0) return modelled;
+    // Alone it has all the cores, and the data of a short launch may stay in its caches.
+    if (job_.devices[device].contends) return (modelled < 20e-3 ? 0.3 : 0.65) * modelled;
+    // A team slows its transfers, but hardly to less than half.
+    return modelled < 10 * job_.cold_start() ? modelled : std::max(modelled, in_team / 2);
   }
 
   /// Shares that finish together, unless those of the last launch are nearly as good.
@@ -214,7 +221,8 @@ class Planner {
     if (hopeful.fixed + (cost.upload + cost.download) * slabs_ > 0.9 * plan.estimate) return;
     const Seconds delay = fearful.time(slabs_) - plan.estimate;
     const bool promising = untried && hopeful.time(slabs_) < 0.9 * plan.estimate;
-    if (promising ? delay <= daring : std::max(delay, plan.estimate) <= budget) {
+    if (promising ? delay <= daring
+                  : std::max(delay, plan.estimate) <= std::min(budget, savings(only(device)))) {
       plan = plan_alone(job_, device);
       plan.why = Plan::Why::trial;
     }
@@ -222,6 +230,7 @@ class Planner {
 
   const Job& job_;
   const Experience& experience_;
+  const Outcome* latest_;
   double slabs_;
   Team usable_ = 0;
   Team ready_ = 0;

@@ -4,7 +4,8 @@
 #include <nlohmann/json.hpp>
 
 namespace yoke::scheduler {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, total, rates, shares, trials, tried_at)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stint, is_short, cold, warm, times)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, stint, returns, rates, shares, tried_at)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRate, compute, sampled_at, sure)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Profile, weights)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Experience, rates, profile, outcomes, spent)
@@ -31,8 +32,12 @@ bool plausible(const Experience& experience, std::size_t devices) {
                              }) &&
          std::ranges::all_of(experience.outcomes, [&](const auto& entry) {
            const scheduler::Outcome& outcome = entry.second;
-           return plausible(outcome.total) && plausible(outcome.tried_at) && all(outcome.rates) &&
-                  all(outcome.shares) && std::ranges::max(outcome.shares) > 0;
+           const scheduler::Stint& stint = outcome.stint;
+           return (stint.cold > 0) != stint.times.empty() && (stint.cold > 0 || !stint.warm) &&
+                  stint.cold < 8 && outcome.returns < 8 &&
+                  std::ranges::all_of(stint.times, [](double t) { return plausible(t); }) &&
+                  plausible(outcome.tried_at) && all(outcome.rates) && all(outcome.shares) &&
+                  std::ranges::max(outcome.shares) > 0;
          });
 }
 
@@ -68,7 +73,7 @@ History::Experiences decode_experiences(std::string_view bytes, std::size_t devi
 std::shared_ptr<History> CostBook::history(const std::string& program_digest,
                                            const std::string& kernel) {
   constexpr std::size_t kMostKept = 1024;
-  const std::string key = DiskCache::key({"costs 1", machine_, program_digest, kernel});
+  const std::string key = DiskCache::key({"costs 2", machine_, program_digest, kernel});
   const std::lock_guard lock(mutex_);
   if (const auto known = histories_.find(key); known != histories_.end()) return known->second;
   if (histories_.size() % kMostKept == kMostKept - 1) {

@@ -1,6 +1,7 @@
 #include <bit>
 #include <numeric>
 #include <optional>
+#include <utility>
 
 #include "scheduler/planner.hpp"
 #include "tests/scheduler/machines.hpp"
@@ -113,6 +114,28 @@ TEST_CASE("a device that is slow only in its first launch after a rest is found"
     on_faster += d == 0;
   }
   CHECK(on_faster > 1500);
+}
+
+TEST_CASE("cold starts and disturbed launches do not keep a kernel moving between devices") {
+  const Job machine = scenario(1, {device(260e-6, 1), device(200e-6, 1)}).job;
+  const unsigned seed = GENERATE(range(0U, 20U));
+  std::mt19937 engine(seed);
+  Experience experience = knowing(machine);
+  Team last = 0;
+  int in_a_row = 0, on_faster = 0;
+  for (int i = 0; i < 400; ++i) {
+    const Plan plan = plan_launch(machine, experience);
+    const std::size_t d = std::countr_zero(plan.team);
+    in_a_row = std::exchange(last, plan.team) == plan.team ? in_a_row + 1 : 0;
+    const Seconds kernel = machine.devices[d].compute;
+    const Seconds delay = std::ldexp(400e-6, -2 * in_a_row) + (engine() % 10 == 0 ? 600e-6 : 0);
+    PerDevice<Usage> usage(2);
+    usage[d] = {{{{0, 1}, kernel}}, kernel + 20e-6 + delay};
+    experience.learn(machine, plan, usage, usage[d].finish);
+    on_faster += d == 1;
+  }
+  CAPTURE(seed);
+  CHECK(on_faster > 300);
 }
 
 TEST_CASE("trials stay rare when no launch's end is ever seen") {
