@@ -37,7 +37,7 @@ Stride joined(const Stride& a, const Stride& b) {
   return {step, (a.step * (a.count - 1) + b.step * (b.count - 1)) / step + 1};
 }
 
-/// Sorts the strides, and joins those that interleave.
+/// Sorts the strides, and joins those that interleave or continue each other.
 void simplify(Lattice& offsets, Wide bytes) {
   auto& strides = offsets.strides;
   strides.erase(std::remove_if(strides.begin(), strides.end(),
@@ -49,11 +49,13 @@ void simplify(Lattice& offsets, Wide bytes) {
   bool solid = true;
   for (std::size_t i = 0; i < strides.size(); ++i) {
     const Stride stride = strides[i];
-    if (!solid && stride.step < extent) {
+    if (!solid) {
       const Stride& inner = strides[i - 1];
       const bool continues =
           stride.step % inner.step == 0 && stride.step <= inner.step * inner.count;
-      if (continues || stride.count > kMaxInterleaved || i + 1 < strides.size()) {
+      const bool tangled =
+          stride.step < extent && (stride.count > kMaxInterleaved || i + 1 < strides.size());
+      if (continues || tangled) {
         offsets.exact = offsets.exact && continues;
         strides[i - 1] = joined(inner, stride);
         strides.erase(strides.begin() + i);

@@ -209,6 +209,15 @@ TEST_CASE("a transpose writes columns that no other piece does") {
   CHECK(launch.travel(1) == kernels::Travel::Kind::partitioned);
 }
 
+TEST_CASE("the columns of a tiled transpose travel in one copy") {
+  const Launch launch = plane(R"(
+      int left = get_group_id(0) * 16, top = get_group_id(1) * 16;
+      out[y * w + x] = in[(left + get_local_id(1)) * h + top + get_local_id(0)];)");
+  const Region read = launch.model().footprints(launch.model().grid().slab(1, {2, 4}))[0].read;
+  CHECK(read == elements(32, 64, 512, 256));
+  CHECK(read.rects().size() == 1);
+}
+
 TEST_CASE("symmetric pairs make an L for each piece") {
   const Launch launch(R"(kernel void k(global int* m, int n) {
       int i = get_global_id(0);
