@@ -74,7 +74,11 @@ class Adaptive : public Policy {
         unplanned_(plan.probes == plan.team),
         members_(job.devices.size()),
         left_(job.slabs) {
-    const bool is_short = plan.probes == 0 && plan.estimate < 2 * kEfficient * job.handoff;
+    Seconds overhead = job.handoff;
+    for (std::size_t d = 0; d < members_.size(); ++d) {
+      if (has(plan.team, d)) overhead = std::max(overhead, job.devices[d].piece);
+    }
+    const bool is_short = plan.probes == 0 && plan.estimate < 3 * kEfficient * overhead;
     const bool homes = (job.data_stays || is_short) && !unplanned_;
     if (!homes) front_.span = {0, job.slabs};
     const auto slabs = static_cast<double>(job.slabs);
@@ -274,7 +278,10 @@ class Adaptive : public Policy {
     const DeviceCost& cost = job_.devices[device];
     const auto left = static_cast<double>(left_);
     const double least = std::clamp(std::floor(cost.width), 1.0, left);
-    const double wanted = std::clamp(static_cast<double>(job_.slabs) / 2048, least, left);
+    // Only a piece that outlasts its overhead can show that the last figure was too slow.
+    const double telling = cost.known() ? kEfficient * cost.piece / cost.compute : 0;
+    const double wanted =
+        std::clamp(std::max(static_cast<double>(job_.slabs) / 2048, telling), least, left);
     const Seconds others = finish_together(outlook(now), left);
     if (others == kNever) {
       // Until someone has been measured, those that may be far slower than another stand back.

@@ -70,14 +70,15 @@ Seconds Experience::rate_in_a_team(const Job& job, std::size_t device) const {
 
 void Experience::learn(const Job& job, const Plan& plan, const PerDevice<Usage>& usage,
                        Seconds duration, unsigned launches) {
-  spent += std::max(duration > 0 ? duration : plan.estimate, 0.0) * launches;
+  const Seconds elapsed = std::max(duration > 0 ? duration : plan.estimate, 1e-7) * launches;
+  spent += elapsed;
   if (!std::has_single_bit(plan.team)) learn_profile(job, usage);
   learn_rates(job, usage);
   // A device that was offered a trial has had its turn, even if it was too slow to take any.
   for (std::size_t d = 0; d < rates.size(); ++d) {
     if (has(plan.probes, d)) rates[d].sampled_at = spent;
   }
-  if (plan.probes == 0) learn_outcome(job, plan.team, usage, duration);
+  if (plan.probes == 0) learn_outcome(job, plan.team, usage, duration, elapsed);
 }
 
 void Experience::learn_profile(const Job& job, const PerDevice<Usage>& usage) {
@@ -140,12 +141,12 @@ void Experience::learn_rates(const Job& job, const PerDevice<Usage>& usage) {
 }
 
 void Experience::learn_outcome(const Job& job, Team team, const PerDevice<Usage>& usage,
-                               Seconds duration) {
+                               Seconds duration, Seconds elapsed) {
   const PerDevice<Sum> sums = sums_of(job, profile, usage);
   const Outcome* previous = latest(job);
   Outcome& outcome = outcomes[{job.situation, team}];
   const bool is_back = previous != &outcome;
-  outcome.tried_at = spent;
+  outcome.tried_at = (previous ? previous->tried_at : 0) + elapsed;
   outcome.rates.resize(usage.size());
   outcome.shares.resize(usage.size());
   bool telling = duration > 0;

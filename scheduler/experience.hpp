@@ -18,6 +18,7 @@ struct Outcome {
   /// By device: the pace that it kept beside the others, and its part of the slabs.
   std::vector<Seconds> rates;
   std::vector<double> shares;
+  /// The time that had been spent in this situation when its last launch ended.
   Seconds tried_at = 0;
 };
 
@@ -57,7 +58,8 @@ struct Experience {
  private:
   void learn_profile(const Job& job, const PerDevice<Usage>& usage);
   void learn_rates(const Job& job, const PerDevice<Usage>& usage);
-  void learn_outcome(const Job& job, Team team, const PerDevice<Usage>& usage, Seconds duration);
+  void learn_outcome(const Job& job, Team team, const PerDevice<Usage>& usage, Seconds duration,
+                     Seconds elapsed);
 };
 
 }  // namespace yoke::scheduler

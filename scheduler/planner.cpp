@@ -108,8 +108,9 @@ class Planner {
   /// What may be lost on another stint of `team`. It is less for one that has had several.
   Seconds savings(Team team) const {
     const Outcome* outcome = experience_.outcome(job_, team);
-    if (!outcome) return kTrialBudget * experience_.spent;
-    return kTrialBudget * (experience_.spent - outcome->tried_at) / (1 + 2 * outcome->returns);
+    const Seconds clock = latest_ ? latest_->tried_at : 0;
+    if (!outcome) return kTrialBudget * clock;
+    return kTrialBudget * (clock - outcome->tried_at) / (1 + 2 * outcome->returns);
   }
 
   /// `team` without the devices that would add too little.
@@ -192,7 +193,8 @@ class Planner {
   }
 
   /// Gives a device that `plan` leaves out a chance to show what it can do, if that is promising
-  /// or cheap: on a small piece where the launch is long enough, and otherwise on all of it.
+  /// or cheap. A piece of a short launch would show little but its overhead, so there the device
+  /// gets all of it, if that is not too much of a risk.
   void consider_trial(Plan& plan, std::size_t device) const {
     const DeviceCost& cost = job_.devices[device];
     const Guess bounds = guess(job_, device);
@@ -205,26 +207,29 @@ class Planner {
     const Seconds budget = kTrialBudget * (experience_.spent - sampled_at) - cost.compile;
     const Seconds daring = std::max(2e-3, experience_.spent / 4);
     const bool untried = !cost.known();
+    const bool divisible = job_.slabs > 1 && plan.estimate > 2 * job_.handoff;
 
-    if (job_.slabs > 1 && plan.estimate > 2 * job_.handoff) {
-      const Seconds delay = std::max(fearful.time(std::max(cost.width, 1.0)) - plan.estimate, 0.0);
-      const bool promising = untried && hopeful.slabs_by(plan.estimate) > 0.05 * slabs_;
-      const Seconds loss = delay + job_.handoff + 0.2 * plan.estimate;
-      if (promising ? delay <= daring : loss <= budget) {
-        plan.team |= only(device);
-        plan.probes |= only(device);
+    const bool may_stand_in = !cost.late && plan.why != Plan::Why::trial && plan.probes == 0 &&
+                              (!divisible || plan.estimate < 3 * job_.cold_start());
+    // Otherwise it would lose, however fast its kernel may have become.
+    if (may_stand_in &&
+        hopeful.fixed + (cost.upload + cost.download) * slabs_ <= 0.9 * plan.estimate) {
+      const Seconds delay = fearful.time(slabs_) - plan.estimate;
+      const bool promising = untried && hopeful.time(slabs_) < 0.9 * plan.estimate;
+      if (promising ? delay <= daring
+                    : std::max(delay, plan.estimate) <= std::min(budget, savings(only(device)))) {
+        plan = plan_alone(job_, device);
+        plan.why = Plan::Why::trial;
+        return;
       }
-      return;
     }
-    if (cost.late || plan.why == Plan::Why::trial || plan.probes != 0) return;
-    // However fast its kernel may have become, it would lose.
-    if (hopeful.fixed + (cost.upload + cost.download) * slabs_ > 0.9 * plan.estimate) return;
-    const Seconds delay = fearful.time(slabs_) - plan.estimate;
-    const bool promising = untried && hopeful.time(slabs_) < 0.9 * plan.estimate;
-    if (promising ? delay <= daring
-                  : std::max(delay, plan.estimate) <= std::min(budget, savings(only(device)))) {
-      plan = plan_alone(job_, device);
-      plan.why = Plan::Why::trial;
+    if (!divisible) return;
+    const Seconds delay = std::max(fearful.time(std::max(cost.width, 1.0)) - plan.estimate, 0.0);
+    const bool promising = untried && hopeful.slabs_by(plan.estimate) > 0.05 * slabs_;
+    const Seconds loss = delay + job_.cold_start() / 2 + 0.2 * plan.estimate;
+    if (promising ? delay <= daring : loss <= budget) {
+      plan.team |= only(device);
+      plan.probes |= only(device);
     }
   }
 

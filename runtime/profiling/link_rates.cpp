@@ -33,9 +33,9 @@ void measure_commands(const Device& device, LinkRates& rates) {
   rates.command = std::clamp((round_trip(1 + kBatch) - rates.latency) / kBatch, 2e-6,
                              std::max(rates.latency, 2e-6));
   // To run a kernel, a CPU driver must also wake all its threads, which a fill does not show.
-  if (device.hardware().host_cores) rates.latency = std::max(rates.latency, 30e-6);
-  if (device.hardware().host_cores)
-    rates.command = std::max(rates.command, 3e-6 * device.units(false));
+  if (!device.hardware().host_cores) return;
+  rates.latency = std::max(rates.latency, 30e-6);
+  rates.command = std::max(rates.command, 6e-6 * device.units(false));
 }
 
 void measure_copies(const Device& device, Link& link, Threads& threads, LinkRates& rates) {
@@ -67,7 +67,7 @@ Seconds LinkRates::transfer(Bytes bytes, Seconds rate, bool locked) const {
 
 LinkRates link_rates(const Device& device, Link& link, Threads& threads, const DiskCache& cache) {
   const std::string key = DiskCache::key(
-      {"link 1", device.hardware().identity, std::to_string(device.hardware().info.index),
+      {"link 2", device.hardware().identity, std::to_string(device.hardware().info.index),
        device.in_place() ? "in place" : "staged", std::to_string(device.units(false))});
   std::array<Seconds, sizeof(LinkRates) / sizeof(Seconds)> numbers{};
   if (const auto saved = cache.get(key); saved && saved->size() == sizeof numbers) {
