@@ -78,8 +78,8 @@ class Adaptive : public Policy {
     for (std::size_t d = 0; d < members_.size(); ++d) {
       if (has(plan.team, d)) overhead = std::max(overhead, job.devices[d].piece);
     }
-    const bool is_short = plan.probes == 0 && plan.estimate < 3 * kEfficient * overhead;
-    const bool homes = (job.data_stays || is_short) && !unplanned_;
+    is_short_ = plan.probes == 0 && plan.estimate < 3 * kEfficient * overhead;
+    const bool homes = (job.data_stays || is_short_) && !unplanned_;
     if (!homes) front_.span = {0, job.slabs};
     const auto slabs = static_cast<double>(job.slabs);
     Slabs given = 0;
@@ -108,7 +108,13 @@ class Adaptive : public Policy {
     if (left_ == 0 || has_enough(device)) return {};
     member.counted = true;
     const auto [owner, lot] = lot_for(device);
-    const Slabs size = member.on_probation ? first_size(device, now) : size_for(device, lot, now);
+    // The plan rests on whole launches, which show more than the model does: bytes that another
+    // device had the last time are slow to read.
+    const bool keeps_plan = is_short_ && owner == &member.home;
+    if (is_short_ && !keeps_plan && !member.flying.empty()) return {};
+    const Slabs size = keeps_plan            ? lot.span.size()
+                       : member.on_probation ? first_size(device, now)
+                                             : size_for(device, lot, now);
     if (size == 0) {
       member.counted = false;
       return {};
@@ -263,7 +269,7 @@ class Adaptive : public Policy {
       const double scale = time / duration(device, span);
       size = static_cast<double>(span.size()) * (step == 0 ? scale : std::min(scale, 1.0));
     }
-    // A short launch is not worth rebalancing: its home is the plan.
+    // What is left of a home is not worth cutting again.
     const auto home = static_cast<double>(member.home.span.size());
     if (home > 0 && home < 2 * efficient && fair > home / 2) size = home;
     const Span span = lot.part(whole(size));
@@ -320,6 +326,8 @@ class Adaptive : public Policy {
   Job job_;
   /// Whether no device had been measured when the launch began.
   bool unplanned_;
+  /// Whether it is too short for more pieces to make up for their overhead.
+  bool is_short_ = false;
   std::vector<Member> members_;
   Lot front_;
   Slabs left_;

@@ -163,7 +163,8 @@ class Planner {
     if (stint.warm || (outcome != latest_ && latest_->stint.warming())) return seen;
     const Seconds cold = job_.cold_start() + std::clamp(seen - modelled, 0.1 * seen, 0.4 * seen);
     const Seconds hoped = seen - std::min(cold, 0.75 * seen) / stint.cold;
-    const bool cheap = seen - modelled < 2 * job_.cold_start();
+    const bool cheap =
+        stint.is_short && seen - modelled < std::max(2 * job_.cold_start(), modelled);
     return cheap ? std::min(hoped, modelled) : hoped;
   }
 

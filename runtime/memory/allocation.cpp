@@ -66,7 +66,7 @@ Region Allocation::download(std::size_t device, std::byte* to, Bytes origin, con
   };
   // A copy can be repeated at no risk, and the alternative is to lose the data.
   std::exception_ptr error = attempt(copy);
-  if (error) error = attempt(copy);
+  if (error && !memories_.device(device).broken()) error = attempt(copy);
   if (!error) return held;
   const std::lock_guard lock(state_mutex_);
   loss_ = std::make_exception_ptr(DeviceError("the only copy of some bytes was lost on " +

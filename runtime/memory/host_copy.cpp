@@ -11,8 +11,6 @@ namespace yoke::core {
 namespace {
 
 constexpr Bytes kGrain = 128 << 10;
-/// Below this, waking other threads takes longer than the copy.
-constexpr Bytes kParallel = 512 << 10;
 
 /// Writes past the caches, which saves reading the destination first. memcpy does that only for
 /// blocks far larger than one thread's part.
@@ -41,7 +39,7 @@ void copy_rows(Threads& threads, const RowCopy& copy) {
   const bool solid = copy.to_pitch == copy.width && copy.from_pitch == copy.width;
   const Bytes width = solid ? total : copy.width;
   const bool streaming = (copy.streaming || total > kCachedBytes) && width >= 1024;
-  threads.copy_loop(total, total < kParallel ? total : kGrain, [&](Bytes begin, Bytes end) {
+  threads.copy_loop(total, total < kParallelBytes ? total : kGrain, [&](Bytes begin, Bytes end) {
     for (Bytes row = begin / width, column = begin % width; begin < end; ++row, column = 0) {
       const Bytes bytes = std::min(width - column, end - begin);
       std::byte* to = copy.to + row * copy.to_pitch + column;

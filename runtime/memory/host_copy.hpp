@@ -8,6 +8,8 @@ namespace yoke::core {
 
 /// A larger copy passes through the caches and leaves nothing of use in them.
 inline constexpr Bytes kCachedBytes = 32 << 20;
+/// Below this, waking other threads takes longer than the copy.
+inline constexpr Bytes kParallelBytes = 512 << 10;
 
 /// Rows of `width` bytes, with a pitch for each side.
 struct RowCopy {

@@ -67,9 +67,9 @@ void Link::bounce(Direction direction, Transfers& transfers, const HostSide& hos
       rect.bytes() <= kSmallSlot ? (up ? small_up_ : small_down_) : (up ? large_up_ : large_down_);
   // A device reads slowly from the cores' caches, but going past them costs memory bandwidth,
   // which is short when much travels both ways.
-  const bool large = rect.bytes() > kSmallSlot;
-  if (large) uploads_in_a_row_ = up ? uploads_in_a_row_ + 1 : 0;
-  const bool streaming = large && (!host.streaming || uploads_in_a_row_ > 2);
+  static const Bytes XF = getenv("YOKE_X") ? atoi(getenv("YOKE_X")) : 2;
+  surplus_ = std::clamp(surplus_ + (up ? 1 : -XF) * rect.bytes(), -4 * kStep, 4 * kStep);
+  const bool streaming = rect.bytes() > kSmallSlot && (!host.streaming || surplus_ > 2 * kStep);
   std::byte* data = host.data + (rect.offset - host.origin);
   transfers.bounces.push_back(ring.use([&](std::byte* slot) {
     std::optional<RowCopy> copy_out;
@@ -83,6 +83,7 @@ void Link::bounce(Direction direction, Transfers& transfers, const HostSide& hos
                                     copy_out);
   }));
   if (transfers.has_events) YOKE_CL(clFlush, transfers.queue);
+  if (!up && rect.bytes() >= kParallelBytes) threads_.expect_copy();
 }
 
 void Link::transfer(Direction direction, Transfers& transfers, const HostSide& host,
@@ -143,7 +144,7 @@ Transfers Link::transfer_now(Direction direction, const HostSide& host, const De
   Transfers transfers{device_.prompt().get()};
   const std::exception_ptr error =
       attempt([&] { transfer(direction, transfers, host, device, region); });
-  device_.drain_if_broken();
+  if (transfers.bytes > 0) device_.drain_if_broken();
   finish(transfers);
   if (error) std::rethrow_exception(error);
   return transfers;

@@ -72,7 +72,8 @@ class Link {
   const Device& device_;
   Threads& threads_;
   SlotRing small_up_, small_down_, large_up_, large_down_;
-  std::atomic<unsigned> uploads_in_a_row_ = 0;
+  /// By how much recent uploads through slots exceed twice the downloads.
+  std::atomic<Bytes> surplus_ = 0;
 };
 
 }  // namespace yoke::core

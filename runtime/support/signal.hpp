@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <thread>
 
 #include "runtime/support/clock.hpp"
 #include "runtime/support/threads.hpp"
@@ -21,7 +22,7 @@ class Signal {
   template <class Condition>
   void wait(std::unique_lock<std::mutex>& lock, Condition condition) {
     constexpr Seconds kAwake = 300e-6;
-    const Seconds bedtime = host_cores() >= 8 ? now() + kAwake : 0;
+    const Seconds bedtime = cores_to_spare() ? now() + kAwake : 0;
     while (!condition()) {
       if (now() >= bedtime) {
         sleepers_.wait(lock);
@@ -29,8 +30,8 @@ class Signal {
       }
       const unsigned seen = count_;
       lock.unlock();
-      while (now() < bedtime && (count_ == seen || !lock.try_lock())) {
-      }
+      // The thread that is waited for may have been woken on this very core.
+      while (now() < bedtime && (count_ == seen || !lock.try_lock())) std::this_thread::yield();
       if (!lock) lock.lock();
     }
   }

@@ -5,10 +5,13 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
+#include <thread>
 #include <utility>
 
+#include "runtime/support/clock.hpp"
 #include "runtime/support/errors.hpp"
 
 extern "C" [[gnu::weak]] void __tsan_acquire(void*);
@@ -26,6 +29,13 @@ struct Handover {
   void take() {
     if (__tsan_acquire) __tsan_acquire(this);
   }
+};
+
+/// Workers that stay awake until the next copy loop begins, or until it is overdue.
+struct Vigil {
+  std::atomic<unsigned> loops = 0;
+  std::atomic<unsigned> awake = 0;
+  std::atomic<Seconds> until = 0;
 };
 
 /// Host tasks may block on files or on each other, so a small machine gets more than its cores.
@@ -68,6 +78,7 @@ struct Threads::Arenas {
                               host_cores() + task_threads() + kChoreThreads};
   tbb::task_arena copies{static_cast<int>(std::max(host_cores(), 3U)), 2,
                          tbb::task_arena::priority::high};
+  std::shared_ptr<Vigil> vigil = std::make_shared<Vigil>();
   tbb::task_arena kernels;
 
   /// Tasks wait here, under `mutex`, so that they start in the order in which they came.
@@ -112,7 +123,23 @@ Threads::Threads(unsigned kernel_cores) : arenas_(std::make_unique<Arenas>(kerne
 Threads::~Threads() = default;
 
 void Threads::copy_loop(std::int64_t count, std::int64_t grain, const RangeBody& body) {
+  if (count > grain) ++arenas_->vigil->loops;
   loop(arenas_->copies, count, grain, body);
+}
+
+void Threads::expect_copy() {
+  constexpr Seconds kAwake = 500e-6;
+  if (!cores_to_spare()) return;
+  const std::shared_ptr<Vigil> vigil = arenas_->vigil;
+  vigil->until = now() + kAwake;
+  const unsigned loops = vigil->loops;
+  for (unsigned i = vigil->awake; i < std::min(host_cores() / 2, 8U); ++i) {
+    ++vigil->awake;
+    arenas_->copies.enqueue([vigil, loops] {
+      while (vigil->loops == loops && now() < vigil->until) std::this_thread::yield();
+      --vigil->awake;
+    });
+  }
 }
 
 void Threads::kernel_loop(std::int64_t count, std::int64_t grain, const RangeBody& body) {

@@ -10,6 +10,9 @@ namespace yoke::core {
 /// The cores that this process may run on.
 unsigned host_cores();
 
+/// Whether threads may stay awake for a moment while they wait.
+inline bool cores_to_spare() { return host_cores() >= 8; }
+
 /// Whether this thread works for a runtime, and so must never wait for that runtime as a whole.
 inline thread_local bool on_runtime_thread = false;
 
@@ -24,6 +27,9 @@ class Threads {
   /// makes progress however busy the workers are.
   void copy_loop(std::int64_t count, std::int64_t grain, const RangeBody& body);
   void kernel_loop(std::int64_t count, std::int64_t grain, const RangeBody& body);
+
+  /// A copy loop is about to come. Workers that are woken only then often miss all of it.
+  void expect_copy();
 
   /// These run `task`, which does not throw, on a worker. The runtime's own chores have workers of
   /// their own, since the user's tasks may wait for them.
