@@ -76,6 +76,10 @@ std::string explanation(const KernelSummary& kernel, const LaunchModel& model, u
   };
   out << fmt::format("{}: {} work-items in groups of {}\n", kernel.name, sizes(grid.global),
                      sizes(grid.local));
+  if (const std::optional<Overrun>& overrun = model.overrun()) {
+    out << fmt::format("  {} is too short: {} writes as far as {} bytes\n",
+                       kernel.parameters[overrun->parameter].name, overrun->where, overrun->needed);
+  }
   const scheduler::Groups groups = grid.groups(verdict.dimension);
   if (!verdict.splits() || groups == 1) {
     out << "  runs whole: "

@@ -26,17 +26,19 @@ bool may_write(const KernelSummary& kernel, std::size_t index, const Binding& bi
 
 /// Adds what one variant touches. `overwritten` gets all that it certainly writes.
 void add_variant(const Launch& launch, const KernelSummary& kernel, const Box& groups,
-                 Footprints& footprints) {
+                 Footprints& footprints, std::optional<Overrun>* overrun) {
   if (kernel.accesses) {
-    launch.trace(kernel, groups, kSmallGap,
-                 [&](const Access& access, const Region& region, bool certain) {
-                   Footprint& footprint = footprints[launch.bindings[access.parameter].allocation];
-                   if (access.possible && access.reads()) widen(footprint.read, region);
-                   if (access.possible && access.writes()) widen(footprint.write, region);
-                   if (certain && footprint.overwritten.complexity() < kMaxCertainComplexity) {
-                     footprint.overwritten |= region;
-                   }
-                 });
+    launch.trace(
+        kernel, groups, kSmallGap,
+        [&](const Access& access, const Region& region, bool certain) {
+          Footprint& footprint = footprints[launch.bindings[access.parameter].allocation];
+          if (access.possible && access.reads()) widen(footprint.read, region);
+          if (access.possible && access.writes()) widen(footprint.write, region);
+          if (certain && footprint.overwritten.complexity() < kMaxCertainComplexity) {
+            footprint.overwritten |= region;
+          }
+        },
+        overrun);
     return;
   }
   for (std::size_t i = 0; i < launch.bindings.size(); ++i) {
@@ -48,13 +50,16 @@ void add_variant(const Launch& launch, const KernelSummary& kernel, const Box& g
   }
 }
 
-Footprints evaluate(const Launch& launch, const Box& groups, std::size_t allocations) {
+Footprints evaluate(const Launch& launch, const Box& groups, std::size_t allocations,
+                    std::optional<Overrun>* overrun = nullptr) {
   Footprints result(allocations);
-  add_variant(launch, *launch.variants.front(), groups, result);
+  add_variant(launch, *launch.variants.front(), groups, result, overrun);
   for (std::size_t v = 1; v < launch.variants.size(); ++v) {
     if (launch.variants[v] == launch.variants.front()) continue;
     Footprints other(allocations);
-    add_variant(launch, *launch.variants[v], groups, other);
+    std::optional<Overrun> others;
+    add_variant(launch, *launch.variants[v], groups, other, &others);
+    if (overrun && !others) overrun->reset();
     for (std::size_t a = 0; a < allocations; ++a) {
       widen(result[a].read, other[a].read);
       widen(result[a].write, other[a].write);
@@ -101,6 +106,7 @@ void settle_overwritten(Footprint& footprint, const Region& read_by_anyone) {
 struct LaunchModel::State {
   Launch launch;
   Footprints whole;
+  std::optional<Overrun> overrun;
   /// By allocation: whether the launch leaves holes in what it writes. If not, a gap in a piece's
   /// writes is another piece's, and filling it would force a merge.
   boost::container::small_vector<bool, 16> writes_have_gaps;
@@ -122,7 +128,7 @@ LaunchModel::LaunchModel(std::vector<const KernelSummary*> variants, const sched
     throw std::invalid_argument("a launch model needs one binding for each kernel parameter");
   }
   state_->launch = {std::move(variants), grid, std::move(bindings)};
-  state_->whole = evaluate(state_->launch, grid.whole(), allocations);
+  state_->whole = evaluate(state_->launch, grid.whole(), allocations, &state_->overrun);
   for (std::size_t a = 0; a < state_->whole.size(); ++a) {
     Footprint& footprint = state_->whole[a];
     const auto shared = std::ranges::count(state_->launch.bindings, a, &Binding::allocation) > 1;
@@ -143,6 +149,7 @@ LaunchModel::~LaunchModel() = default;
 const scheduler::Grid& LaunchModel::grid() const { return state_->launch.grid; }
 const std::vector<Binding>& LaunchModel::bindings() const { return state_->launch.bindings; }
 const Footprints& LaunchModel::whole() const { return state_->whole; }
+const std::optional<Overrun>& LaunchModel::overrun() const { return state_->overrun; }
 
 Footprints LaunchModel::footprints(const Box& groups) const {
   const Footprints& all = whole();

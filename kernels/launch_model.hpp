@@ -77,6 +77,15 @@ struct Verdict {
   bool splits() const { return whole_because.empty(); }
 };
 
+/// A write that certainly happens, and lies beyond its argument.
+struct Overrun {
+  std::size_t parameter = 0;
+  /// How many bytes the argument would need.
+  scheduler::Bytes needed = 0;
+  /// "file:line".
+  std::string where;
+};
+
 /// Immutable, and safe to use from several threads.
 class LaunchModel {
  public:
@@ -91,6 +100,9 @@ class LaunchModel {
 
   /// The footprints of the whole launch.
   const Footprints& whole() const;
+
+  /// Set only if every variant has one.
+  const std::optional<Overrun>& overrun() const;
 
   /// The footprints of a box of groups, which lie within `whole()` and within the arguments.
   /// Small repeating gaps in `read` and `write` are filled, since moving them is cheaper than

@@ -29,8 +29,8 @@ static auto fields(KernelSummary& k) {
 }
 static auto fields(IncludedFile& f) { return std::tie(f.path, f.digest, f.name); }
 static auto fields(ProgramSummary& p) {
-  return std::tie(p.kernels, p.rewritten, p.rewritten_options, p.includes, p.unsettled_macros,
-                  p.failure);
+  return std::tie(p.kernels, p.rewritten, p.rewritten_options, p.includes, p.absent,
+                  p.unsettled_macros, p.failure);
 }
 
 std::string encode(const Request& request) { return Writer::encode(request); }

@@ -80,6 +80,8 @@ struct ProgramSummary {
   std::vector<std::string> rewritten_options;
   /// Every file that the source included, but for those that came with the request.
   std::vector<IncludedFile> includes;
+  /// Where it looked for one in vain.
+  std::vector<std::string> absent;
   /// Macros that a driver may predefine, which the preprocessor consulted and the request did not
   /// settle. The summary holds for a device only once this is empty.
   std::vector<std::string> unsettled_macros;

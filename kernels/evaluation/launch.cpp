@@ -28,6 +28,15 @@ std::vector<Region> Launch::declared_regions(const scheduler::Box& groups) const
   return regions;
 }
 
+void Launch::note_overrun(const Access& access, const Lattice& offsets,
+                          std::optional<Overrun>& overrun) const {
+  const Binding& binding = bindings[access.parameter];
+  const Wide end = offsets.last() + binding.pointer + access.bytes;
+  if (end <= binding.size || end > power_of_two(62) || access.width == 0) return;
+  if (!overrun || (overrun->parameter == access.parameter && overrun->needed < end))
+    overrun = {access.parameter, static_cast<scheduler::Bytes>(end), access.where};
+}
+
 std::vector<Touch> Launch::touches(const scheduler::Box& groups) const {
   std::vector<Touch> result;
   for (const KernelSummary* kernel : variants) {

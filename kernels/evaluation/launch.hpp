@@ -25,14 +25,16 @@ struct Launch {
   std::vector<Binding> bindings;
 
   /// Calls visit(access, region, certain) with regions of the access's allocation, in which gaps
-  /// of up to `read_gap` bytes are filled for plain reads. `kernel` has accesses.
+  /// of up to `read_gap` bytes are filled for plain reads. `kernel` has accesses. An overrun
+  /// is stored at `overrun`, if that is given.
   template <typename Visit>
   void trace(const KernelSummary& kernel, const scheduler::Box& groups, scheduler::Bytes read_gap,
-             const Visit& visit) const {
+             const Visit& visit, std::optional<Overrun>* overrun = nullptr) const {
     const std::vector<scheduler::Region> declared = declared_regions(groups);
     Evaluator evaluator(kernel.accesses->nodes, grid, bindings, groups);
     evaluator.walk(kernel.accesses->body, [&](const Access& access, Lattice offsets) {
       const Binding& binding = bindings[access.parameter];
+      if (overrun && access.certain && offsets.exact) note_overrun(access, offsets, *overrun);
       if (binding.allocation == Binding::kNoAllocation) return;
       if (!access.possible && !offsets.exact) return;
       offsets.first += binding.pointer;
@@ -46,6 +48,9 @@ struct Launch {
 
   /// Every possible access of every variant, with no gaps filled.
   std::vector<Touch> touches(const scheduler::Box& groups) const;
+
+  void note_overrun(const Access& access, const Lattice& offsets,
+                    std::optional<Overrun>& overrun) const;
 
   /// By parameter; empty if nothing is declared.
   std::vector<scheduler::Region> declared_regions(const scheduler::Box& groups) const;

@@ -7,6 +7,7 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/VirtualFileSystem.h>
 
 #include "kernels/helper/embedded.hpp"
 
@@ -64,8 +65,29 @@ struct EmitModule : WithBaseHeader<clang::EmitLLVMOnlyAction> {
   }
 };
 
+/// The real file system, with a note of what was not found in it.
+struct Lookups : llvm::vfs::ProxyFileSystem {
+  Lookups() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override {
+    return noted(path, ProxyFileSystem::status(path));
+  }
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(
+      const llvm::Twine& path) override {
+    return noted(path, ProxyFileSystem::openFileForRead(path));
+  }
+
+  template <typename Result>
+  Result noted(const llvm::Twine& path, Result result) {
+    if (result.getError() == std::errc::no_such_file_or_directory) absent.insert(path.str());
+    return result;
+  }
+
+  std::set<std::string> absent;
+};
+
 template <typename Action>
-void run(const Compilation& compilation, Action& action) {
+std::set<std::string> run(const Compilation& compilation, Action& action) {
   std::string log;
   llvm::raw_string_ostream stream(log);
   clang::CompilerInstance compiler;
@@ -94,15 +116,19 @@ void run(const Compilation& compilation, Action& action) {
   provide(compilation.file_name, compilation.source);
   provide(kBaseHeaderName, kClangBaseHeader);
   action.predefines = compilation.predefines;
+  const auto lookups = llvm::makeIntrusiveRefCnt<Lookups>();
+  compiler.createFileManager(lookups);
   if (!compiler.ExecuteAction(action)) throw CompileError(log.empty() ? "Clang failed" : log);
+  return lookups->absent;
 }
 
 }  // namespace
 
-void Compilation::preprocess(const std::function<void(clang::Preprocessor&)>& read) const {
+std::set<std::string> Compilation::preprocess(
+    const std::function<void(clang::Preprocessor&)>& read) const {
   ReadTokens action;
   action.read = read;
-  run(*this, action);
+  return run(*this, action);
 }
 
 void Compilation::check() const {

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -37,7 +38,8 @@ struct Compilation {
   std::string predefines{};
   Files files{};
 
-  void preprocess(const std::function<void(clang::Preprocessor&)>& read) const;
+  /// Returns the paths at which it looked for a file or a folder in vain.
+  std::set<std::string> preprocess(const std::function<void(clang::Preprocessor&)>& read) const;
   void check() const;
   /// Unoptimised IR with line numbers. `inspect` sees the syntax tree before it is freed.
   std::unique_ptr<llvm::Module> compile(

@@ -293,10 +293,10 @@ class Finder {
   }
 
   void visit_call(const llvm::CallInst& call) {
-    if (const Builtin* builtin = values_.builtin(&call)) return visit_builtin(call, *builtin);
     if (call.isInlineAsm()) return lose_track("has inline assembly");
     const std::string_view name = call.getCalledOperand()->getName();
     if (name == "printf") return visit_printf(call);
+    if (const Builtin* builtin = values_.builtin(&call)) return visit_builtin(call, *builtin);
     if (name.find("_pipe") != std::string_view::npos && name.starts_with("__")) {
       return visit_pipe_call(call, name);
     }

@@ -211,22 +211,25 @@ std::string preprocess(const Request& request, const BuildOptions& options,
   // Drivers look in the working directory too.
   compilation.arguments.emplace_back("-I.");
   std::string text;
-  compilation.preprocess([&](clang::Preprocessor& preprocessor) {
-    Printer printer(preprocessor);
-    for (const char* family : {"", "clang", "GCC"}) {
-      preprocessor.AddPragmaHandler(family, new PragmaCopier(printer, family));
-    }
-    auto observer = std::make_unique<Observer>(preprocessor, request, summary);
-    preprocessor.setPreprocessToken(true);
-    preprocessor.setTokenWatcher([watcher = observer.get()](const Token& t) { watcher->see(t); });
-    preprocessor.addPPCallbacks(std::move(observer));
-    preprocessor.EnterMainSourceFile();
-    Token token;
-    for (preprocessor.Lex(token); token.isNot(clang::tok::eof); preprocessor.Lex(token)) {
-      printer.print(token);
-    }
-    text = printer.finish();
-  });
+  const std::set<std::string> absent =
+      compilation.preprocess([&](clang::Preprocessor& preprocessor) {
+        Printer printer(preprocessor);
+        for (const char* family : {"", "clang", "GCC"}) {
+          preprocessor.AddPragmaHandler(family, new PragmaCopier(printer, family));
+        }
+        auto observer = std::make_unique<Observer>(preprocessor, request, summary);
+        preprocessor.setPreprocessToken(true);
+        preprocessor.setTokenWatcher(
+            [watcher = observer.get()](const Token& t) { watcher->see(t); });
+        preprocessor.addPPCallbacks(std::move(observer));
+        preprocessor.EnterMainSourceFile();
+        Token token;
+        for (preprocessor.Lex(token); token.isNot(clang::tok::eof); preprocessor.Lex(token)) {
+          printer.print(token);
+        }
+        text = printer.finish();
+      });
+  summary.absent.assign(absent.begin(), absent.end());
   return text;
 }
 

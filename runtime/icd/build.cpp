@@ -67,10 +67,8 @@ struct BuildCall {
 void take_in(Binary& binary, const std::vector<kernels::IncludedFile>& includes) {
   for (const kernels::IncludedFile& include : includes) {
     if (binary.files.contains(include.name)) continue;
-    const core::File file(open(include.path.c_str(), O_RDONLY | O_CLOEXEC));
-    const std::optional<std::string> text = file ? file.read_all() : std::nullopt;
-    if (!text || kernels::digest(*text) != include.digest)
-      throw Error(include.path + " changed during the build");
+    const std::optional<std::string> text = core::read_included(include);
+    if (!text) throw Error(include.path + " changed during the build");
     binary.files.emplace(include.name, *text);
   }
 }

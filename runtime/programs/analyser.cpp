@@ -47,13 +47,21 @@ std::string run_helper(std::string_view request) {
   return text;
 }
 
-bool unchanged(const kernels::IncludedFile& include) {
-  const File file(open(include.path.c_str(), O_RDONLY | O_CLOEXEC));
-  const std::optional<std::string> bytes = file ? file.read_all() : std::nullopt;
-  return bytes && kernels::digest(*bytes) == include.digest;
+bool is_current(const kernels::ProgramSummary& summary) {
+  const auto unchanged = [](const auto& include) { return read_included(include).has_value(); };
+  const auto exists = [](const std::string& path) { return access(path.c_str(), F_OK) == 0; };
+  return std::ranges::all_of(summary.includes, unchanged) &&
+         std::ranges::none_of(summary.absent, exists);
 }
 
 }  // namespace
+
+std::optional<std::string> read_included(const kernels::IncludedFile& include) {
+  const File file(open(include.path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::optional<std::string> bytes = file ? file.read_all() : std::nullopt;
+  if (bytes && kernels::digest(*bytes) != include.digest) bytes.reset();
+  return bytes;
+}
 
 kernels::ProgramSummary Analyser::analyse(const kernels::Request& request) const {
   const std::string question = kernels::encode(request);
@@ -65,7 +73,7 @@ kernels::ProgramSummary Analyser::analyse(const kernels::Request& request) const
   if (const std::optional<std::string> saved = cache_.get(key)) {
     try {
       kernels::ProgramSummary summary = kernels::decode_summary(*saved);
-      if (std::ranges::all_of(summary.includes, unchanged)) return summary;
+      if (is_current(summary)) return summary;
     } catch (const std::runtime_error&) {
       // The entry is made anew below.
     }

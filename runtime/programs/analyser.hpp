@@ -28,4 +28,7 @@ class Analyser {
   std::map<std::string, Summary> answers_;
 };
 
+/// Its contents, unless it has changed or gone since the analysis.
+std::optional<std::string> read_included(const kernels::IncludedFile& include);
+
 }  // namespace yoke::core

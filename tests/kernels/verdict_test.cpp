@@ -93,7 +93,7 @@ TEST_CASE("groups that may talk run whole, with the line to blame") {
       {"a[i] = 1; do { if (a[0]) b[i] = 1; } while (!b[i]);", "a loop may wait"},
       {"a[i] = 1; b[i] = ((volatile global int*)a)[i / 2];", "a volatile access (test.cl:2)"},
       {"a[i] = 1; mem_fence(CLK_GLOBAL_MEM_FENCE); b[i] = a[i + 1];", "a global fence"},
-      {"printf(\"%d\", i);", "printf"},
+      {"printf(\"%d\", i);", "calls printf, whose output"},
       {"__asm__ volatile(\"\");", "inline assembly"},
       {"*(global int*)((size_t)a + i) = 1;", "from an integer"},
       {"((global int* global*)a)[i] = b;", "stores a pointer"},
