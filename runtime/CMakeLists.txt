@@ -5,6 +5,7 @@ add_library(yoke_core STATIC
   devices/hardware.cpp
   devices/opencl.cpp
   devices/selection.cpp
+  devices/vendors.cpp
   devices/watch.cpp
   execution/call.cpp
   execution/check.cpp
@@ -13,6 +14,7 @@ add_library(yoke_core STATIC
   execution/decision.cpp
   execution/declarations.cpp
   execution/feeder.cpp
+  execution/flight.cpp
   execution/geometry.cpp
   execution/graph.cpp
   execution/host_work.cpp
@@ -28,6 +30,7 @@ add_library(yoke_core STATIC
   execution/siting.cpp
   execution/split_run.cpp
   execution/type_check.cpp
+  lifetime.cpp
   memory/allocation.cpp
   memory/bounce.cpp
   memory/device_memory.cpp

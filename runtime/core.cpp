@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <map>
 #include <yoke/program.hpp>
 
 #include "runtime/devices/selection.hpp"
@@ -11,20 +10,6 @@
 
 namespace yoke::core {
 namespace {
-
-/// Never destroyed, since runtimes may be in static variables.
-struct OpenCores {
-  std::mutex mutex;  // guards `cores` and `closing`
-  std::map<Core*, std::weak_ptr<Core>> cores;
-  unsigned closing = 0;
-  std::condition_variable closed;
-  pid_t process = getpid();
-};
-
-OpenCores& open_cores() {
-  static auto* const open = new OpenCores;
-  return *open;
-}
 
 std::string machine_of(const Devices& devices) {
   std::string machine;
@@ -41,10 +26,10 @@ Core::Core(const Options& options, std::span<const cl_platform_id> platforms)
     : settings(Settings::from(options)),
       log(settings.log),
       cache(settings.cache_dir),
-      reports(settings.report),
+      reports(settings.report, log),
       devices(open_devices(platforms, settings, log)),
       threads(settings.cpu_cores > 0 ? std::min(settings.cpu_cores, host_cores()) : host_cores()),
-      trace(settings.trace, devices),
+      trace(settings.trace, devices, log),
       memories(devices, threads, trace, settings.device_memory),
       costs(cache, machine_of(devices), devices.size()) {
   for (const auto& device : devices) {
@@ -66,61 +51,16 @@ Core::~Core() {
   graph.addresses = {};
 }
 
-std::shared_ptr<Core> Core::open(const Options& options,
-                                 std::span<const cl_platform_id> platforms) {
-  const auto close = [](Core* core) {
-    {
-      const std::lock_guard lock(open_cores().mutex);
-      open_cores().cores.erase(core);
-      ++open_cores().closing;
-    }
-    const auto destroy = [core] {
-      delete core;
-      const std::lock_guard lock(open_cores().mutex);
-      --open_cores().closing;
-      open_cores().closed.notify_all();
-    };
-    on_runtime_thread ? std::thread(destroy).detach() : destroy();
-  };
-  std::shared_ptr<Core> core(new Core(options, platforms), close);
-  const std::lock_guard lock(open_cores().mutex);
-  open_cores().cores.emplace(core.get(), core);
-
-  // Drivers' threads crash if they outlive the static objects of their compilers. Those are made
-  // late and so go early, before any atexit handler, but after the exiting thread's own objects.
-  struct AtExit {
-    ~AtExit() { leave_process(); }
-  };
-  if (gettid() == getpid()) {
-    [[maybe_unused]] static thread_local const AtExit main_thread;
-  }
-  static const AtExit any_thread;
-  return core;
-}
-
-void Core::leave_process() {
-  if (open_cores().process != getpid() || on_runtime_thread) return;
-  std::unique_lock lock(open_cores().mutex);
-  const auto cores = open_cores().cores;
-  lock.unlock();
-  for (const auto& entry : cores) {
-    if (const std::shared_ptr<Core> core = entry.second.lock()) {
-      core->settle();
-      core->wait_for_builds();
-    }
-  }
-  lock.lock();
-  open_cores().closed.wait(lock, [] {
-    const auto is_closing = [](const auto& entry) { return entry.second.expired(); };
-    return open_cores().closing == 0 && std::ranges::none_of(open_cores().cores, is_closing);
-  });
-}
-
 void Core::settle() noexcept {
   // Work behind a view of this thread goes on when the view closes; the view keeps the core.
   attempt([&] { graph.wait_for_all(); });
   attempt([&] { costs.save(); });
-  trace.flush();
+  attempt([&] { trace.flush(); });
+}
+
+const Device& Core::lead() const {
+  return **std::ranges::max_element(devices, {},
+                                    [](const auto& device) { return device->hardware().peak; });
 }
 
 void Core::wait_for_builds() {

@@ -48,10 +48,14 @@ class Core {
                                  std::span<const Variant> variants);
   /// The devices that `selector` names, in the syntax of YOKE_DEVICES.
   scheduler::Team select(const std::string& selector, bool lenient = false) const;
+  /// The device with the most arithmetic by its own account.
+  const Device& lead() const;
   scheduler::Team everyone() const {
     return ~scheduler::Team{0} >> (scheduler::kMostDevices - devices.size());
   }
 
+  /// Whether this process got it by fork(), and so has none of its threads.
+  bool inherited() const { return process_ != getpid(); }
   /// Waits for the work that can end, and saves what should outlast the process.
   void settle() noexcept;
 
@@ -76,6 +80,7 @@ class Core {
   static void leave_process();
   void wait_for_builds();
 
+  const pid_t process_ = getpid();
   /// Guards `programs_`.
   std::mutex mutex_;
   std::vector<std::weak_ptr<Program>> programs_;

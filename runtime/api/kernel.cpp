@@ -31,15 +31,13 @@ void tie(core::KernelChoice& choice, scheduler::Team team) {
   choice.devices = team;
 }
 
-/// Narrows a launch to the devices on which some shared virtual memory is usable.
-void admit(const core::Core& core, core::KernelChoice& choice, const detail::Slice& slice,
-           bool through_pointers) {
-  if (slice.svm == detail::Svm::fine) tie(choice, core::fine_grained(core, choice.devices));
-  if (through_pointers) choice.indirect.push_back(slice.allocation.object);
+/// Narrows a launch to the devices on which fine-grained shared virtual memory is usable.
+void admit_fine(const core::Core& core, core::KernelChoice& choice) {
+  tie(choice, core::fine_grained(core, choice.devices));
 }
 
-bool is_svm(const detail::Argument& argument) {
-  return argument.slice && argument.slice->svm != detail::Svm::no;
+bool is_fine(const detail::Argument& argument) {
+  return argument.slice && argument.slice->svm == detail::Svm::fine;
 }
 
 }  // namespace
@@ -90,7 +88,8 @@ Kernel Kernel::reaching_slices(const std::vector<detail::Slice>& slices) const {
       core::check_allocated(slice, choice_.core.get());
       if (slice.svm == detail::Svm::no)
         throw ArgumentError("a kernel can follow pointers only into an Svm or a FineSvm");
-      admit(*choice_.core, choice, slice, true);
+      if (slice.svm == detail::Svm::fine) admit_fine(*choice_.core, choice);
+      choice.indirect.push_back(slice.allocation.object);
     }
   });
 }
@@ -98,14 +97,9 @@ Kernel Kernel::reaching_slices(const std::vector<detail::Slice>& slices) const {
 Event Kernel::submit(const NDRange& range, std::span<const detail::Argument> arguments) const {
   core::Core& core = *choice_.core;
   std::shared_ptr<const core::KernelChoice> choice = choice_.object;
-  if (std::ranges::any_of(arguments, is_svm)) {
-    // Pointers into the arguments themselves are valid without being announced.
-    const bool may_follow = std::ranges::any_of(choice->kernel->signature().variants,
-                                                &kernels::KernelSummary::follows_pointers);
+  if (std::ranges::any_of(arguments, is_fine)) {
     auto narrowed = std::make_shared<core::KernelChoice>(*choice);
-    for (const detail::Argument& argument : arguments) {
-      if (is_svm(argument)) admit(core, *narrowed, *argument.slice, may_follow);
-    }
+    admit_fine(core, *narrowed);
     choice = std::move(narrowed);
   }
   return Event({choice_.core, core::submit_launch(core, std::move(choice), range, arguments)});

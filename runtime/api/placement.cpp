@@ -16,12 +16,14 @@ class Loan {
   Loan(const Loan&) = delete;
   Loan& operator=(const Loan&) = delete;
   ~Loan() {
-    // A failure surfaces at Runtime::finish(), like any other that nobody waited for.
+    // If that fails, the error surfaces at Runtime::finish(). If this thread holds it up, it
+    // happens later, and finish() waits for it.
     core::attempt([&] {
       core::Core& core = *slice_.allocation.core;
       const core::Touch all = core::Touch::of(slice_, detail::Mode::modify);
-      core.graph.wait(*core::HostWork::task(
-          core, "give back", {all}, [] {}, {}, core::HostWork::Sort::chore));
+      const auto node = core::HostWork::task(
+          core, "give back", {all}, [] {}, {}, core::HostWork::Sort::owed);
+      if (!core::ending_launch) core.graph.wait(*node);
     });
   }
 

@@ -5,6 +5,7 @@
 #include "runtime/execution/host_work.hpp"
 #include "runtime/execution/kernel_state.hpp"
 #include "runtime/programs/source_file.hpp"
+#include "runtime/support/errors.hpp"
 
 namespace yoke {
 
@@ -14,7 +15,12 @@ Runtime::Runtime(const Options& options)
 }
 
 Runtime::~Runtime() {
-  if (!core::on_runtime_thread) core_->settle();
+  if (core::on_runtime_thread || core::ending_launch || core_->inherited()) return;
+  core_->settle();
+  core::attempt([&] {
+    if (const std::exception_ptr error = core_->graph.take_unobserved())
+      core_->log.warn("nobody waited for work that failed: " + core::message_of(error));
+  });
 }
 
 std::vector<DeviceInfo> Runtime::devices() const {
@@ -27,7 +33,7 @@ std::vector<DeviceInfo> Runtime::devices() const {
 Program Runtime::build(std::string_view source, const std::string& options,
                        const std::vector<Variant>& variants) {
   kernels::Request request;
-  request.source = core::clean_source(source);
+  request.source = source;
   request.options = options;
   return Program({core_, core_->build(request, variants)});
 }

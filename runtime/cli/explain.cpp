@@ -7,6 +7,7 @@
 #include <yoke/error.hpp>
 
 #include "kernels/explanation.hpp"
+#include "runtime/execution/geometry.hpp"
 #include "runtime/programs/analyser.hpp"
 #include "runtime/programs/source_file.hpp"
 #include "runtime/support/settings.hpp"
@@ -162,6 +163,7 @@ scheduler::Grid grid_of(const Question& question, const KernelSummary& kernel) {
                                       grid.local[d], grid.global[d]));
     }
   }
+  core::check_extent(grid);
   return grid;
 }
 

@@ -6,7 +6,7 @@
 
 #include "runtime/cli/run_child.hpp"
 #include "runtime/cli/run_summary.hpp"
-#include "runtime/icd/vendor_path.hpp"
+#include "runtime/devices/vendor_path.hpp"
 #include "runtime/support/install_tree.hpp"
 #include "runtime/support/settings.hpp"
 
@@ -43,8 +43,8 @@ void register_icd(const fs::path& folder) {
   if (!fs::exists(library)) throw std::runtime_error(library.string() + " is missing");
   if (!(std::ofstream(folder / "yoke.icd") << library.string() << std::endl))
     throw std::runtime_error("cannot write to " + folder.string());
-  const std::string vendors = icd::variable_or(icd::kVendorsVariable, icd::loader_vendor_path());
-  setenv(icd::kVendorsVariable, vendors.c_str(), 1);
+  const std::string vendors = core::variable_or(core::kVendorsVariable, core::loader_vendor_path());
+  setenv(core::kVendorsVariable, vendors.c_str(), 1);
   // CUDA's build of Khronos's loader puts a file's name right after this.
   setenv("OCL_ICD_VENDORS", (folder / "").c_str(), 1);
   unsetenv("OCL_ICD_FILENAMES");

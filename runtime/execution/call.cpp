@@ -168,7 +168,11 @@ class Binder {
     }
     bound = {memory_of(slice.allocation.object), static_cast<Bytes>(slice.offset),
              static_cast<Bytes>(slice.bytes)};
-    if (slice.svm != detail::Svm::no && !argument.declaration) bound.behind = bound.offset;
+    if (slice.svm == detail::Svm::no) return "";
+    if (!argument.declaration) bound.behind = bound.offset;
+    // Pointers into the arguments themselves are valid without being announced.
+    call_.memories[bound.memory].indirect = std::ranges::any_of(
+        kernel_.signature().variants, &kernels::KernelSummary::follows_pointers);
     return "";
   }
 
@@ -203,6 +207,8 @@ Call bind_arguments(Core& core, const KernelChoice& choice, const scheduler::Gri
     const Argument& argument = arguments[i];
     call.arguments[i].read_only =
         argument.is_const || (argument.slice && argument.slice->kernels == Permit::read_only);
+    if (const auto* function = std::get_if<ByPiece>(argument.declaration))
+      call.arguments[i].by_piece = std::make_shared<ByPiece>(*function);
   }
   for (const auto& allocation : choice.indirect) {
     const int memory = binder.memory_of(allocation);

@@ -1,6 +1,7 @@
 // The arguments of one launch: checked, copied, and sorted into allocations.
 #pragma once
 
+#include "runtime/execution/declarations.hpp"
 #include "runtime/execution/kernel_state.hpp"
 #include "runtime/memory/allocation.hpp"
 
@@ -19,6 +20,8 @@ struct Call {
     /// Bytes before the pointer that the kernel may reach.
     Bytes behind = 0;
     bool read_only = false;
+    /// The user's function, which must not outlive the launch as its Shape may.
+    std::shared_ptr<const ByPiece> by_piece{};
   };
   struct Memory {
     std::shared_ptr<Allocation> allocation;

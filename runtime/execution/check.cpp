@@ -9,24 +9,43 @@
 namespace yoke::core {
 namespace {
 
+template <class T>
+T load(const std::byte* at) {
+  T value;
+  std::memcpy(&value, at, sizeof value);
+  return value;
+}
+
+float load_half(const std::byte* at) {
+  const auto bits = load<std::uint16_t>(at);
+  const int exponent = bits >> 10 & 31;
+  const auto fraction = static_cast<float>(bits & 1023);
+  const float size =
+      exponent == 31 ? (fraction == 0 ? INFINITY : NAN)
+                     : std::ldexp(exponent == 0 ? 2 * fraction : 1024 + fraction, exponent - 25);
+  return bits >> 15 != 0 ? -size : size;
+}
+
+/// The bytes that are compared at a time: one number, or a word of a struct.
+Bytes step_of(const kernels::Parameter& parameter) {
+  if (parameter.number != kernels::NumberKind::other) return std::max(parameter.number_bytes, 1U);
+  return parameter.bytes > 0 && parameter.bytes % 4 == 0 ? 4 : 1;
+}
+
 /// Calls `function` with the two numbers at `a` and `b`, as the parameter's type has them.
 template <class Function>
 auto with_numbers(const kernels::Parameter& parameter, const std::byte* a, const std::byte* b,
                   Function function) {
-  const auto as = [&](auto x) {
-    auto y = x;
-    std::memcpy(&x, a, sizeof x);
-    std::memcpy(&y, b, sizeof y);
-    return function(+x, +y);
-  };
+  const auto as = [&]<class T>(T) { return function(+load<T>(a), +load<T>(b)); };
   const bool floating = parameter.number == kernels::NumberKind::floating;
   const bool is_signed = parameter.number == kernels::NumberKind::signed_integer;
-  switch (parameter.number_bytes) {
+  switch (step_of(parameter)) {
     case 8:
       return floating ? as(0.0) : is_signed ? as(std::int64_t{}) : as(std::uint64_t{});
     case 4:
       return floating ? as(0.0F) : is_signed ? as(std::int32_t{}) : as(std::uint32_t{});
     case 2:
+      if (floating) return function(load_half(a), load_half(b));
       return is_signed ? as(std::int16_t{}) : as(std::uint16_t{});
     default:
       return is_signed ? as(std::int8_t{}) : as(std::uint8_t{});
@@ -35,13 +54,34 @@ auto with_numbers(const kernels::Parameter& parameter, const std::byte* a, const
 
 /// Devices round differently, so floating-point numbers need only be close.
 template <class T>
-bool agree(T split, T whole) {
+bool agree(T split, T whole, double tolerance) {
   if constexpr (std::is_floating_point_v<T>) {
     if (std::isnan(split) && std::isnan(whole)) return true;
-    if (std::isfinite(whole) && std::abs(split - whole) <= 1e-4 * std::abs(whole) + 1e-6)
+    if (std::isfinite(whole) && std::abs(split - whole) <= tolerance * (std::abs(whole) + 0.01))
       return true;
   }
   return split == whole;
+}
+
+/// A struct's fields are not known. Small integers, which would pass for zeros, have to be equal.
+template <class T>
+bool may_be_rounding(const std::byte* split, const std::byte* whole) {
+  const T a = load<T>(split), b = load<T>(whole);
+  return std::isnormal(a) && std::isnormal(b) && std::abs(a - b) <= 1e-4 * std::abs(b);
+}
+
+/// Compares the step at `at` of two copies of an argument.
+bool agree_at(const kernels::Parameter& parameter, const std::byte* split, const std::byte* whole,
+              Bytes at, Bytes size) {
+  const Bytes step = step_of(parameter);
+  if (with_numbers(parameter, split + at, whole + at,
+                   [&](auto a, auto b) { return agree(a, b, step == 2 ? 2e-3 : 1e-4); }))
+    return true;
+  if (parameter.number != kernels::NumberKind::other || step != 4) return false;
+  const Bytes pair = at / 8 * 8;
+  return may_be_rounding<float>(split + at, whole + at) ||
+         (parameter.alignment >= 8 && pair + 8 <= size &&
+          may_be_rounding<double>(split + pair, whole + pair));
 }
 
 }  // namespace
@@ -81,17 +121,20 @@ void Check::compare_argument(std::size_t index) const {
   const Call::Argument& argument = request_.call.arguments[index];
   Allocation& allocation = request_.allocation(argument.memory);
   const HostMemory result(allocation.size());
+  // Other launches may be writing the rest.
   const Region held = allocation.with_state([&](const scheduler::Ownership& ownership, auto&) {
-    return ownership.anywhere().clipped(argument.offset, argument.offset + argument.size);
+    return ownership.anywhere().clipped(argument.offset, argument.offset + argument.size) &
+           request_.use(argument.memory).whole.write;
   });
   allocation.read_into(result.data(), 0, held);
-  const Bytes step = std::max<Bytes>(parameter.number_bytes, 1);
+  const std::byte* split = result.data() + argument.offset;
+  const std::byte* whole = copies_[argument.memory]->data() + argument.offset;
+  const Bytes step = step_of(parameter);
   for (Bytes at = 0; at + step <= argument.size; at += step) {
-    const std::byte* split = result.data() + argument.offset + at;
-    const std::byte* whole = copies_[argument.memory]->data() + argument.offset + at;
-    if (with_numbers(parameter, split, whole, [](auto a, auto b) { return agree(a, b); })) continue;
-    if (!held.intersects({argument.offset + at, argument.offset + at + step})) continue;
-    throw CheckError(with_numbers(parameter, split, whole, [&](auto a, auto b) {
+    if (agree_at(parameter, split, whole, at, argument.size) ||
+        !held.contains({argument.offset + at, argument.offset + at + step}))
+      continue;
+    throw CheckError(with_numbers(parameter, split + at, whole + at, [&](auto a, auto b) {
       return fmt::format(
           "{}: {}[{}] (byte {}) is {} when the launch is split, but {} when it runs whole",
           request_.kernel().name(), parameter.name, at / std::max<Bytes>(parameter.bytes, 1), at, a,

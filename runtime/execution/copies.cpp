@@ -28,9 +28,7 @@ std::optional<std::size_t> destination(Core& core, const Allocation& allocation,
                                        const Region& region) {
   Place place = allocation.usual_place.load(std::memory_order_relaxed);
   if (place == Allocation::kNoPlace) {
-    place = (*std::ranges::max_element(core.devices, {}, [](const auto& device) {
-              return device->hardware().peak;
-            }))->slot;
+    place = core.lead().slot;
     if (core.devices[place]->in_place()) return std::nullopt;
   }
   if (place == kHost || region.bytes() < kSmall || !region.solid() || allocation.image())

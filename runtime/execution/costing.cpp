@@ -50,7 +50,7 @@ class Coster {
     for (const auto& device : core_.devices)
       add_device(*device, scheduler::has(usable, device->slot));
     for (std::size_t m = 0; m < request.memory_count(); ++m) {
-      if (request.use(m).touched()) add_memory(m);
+      if (request.use(m).touched) add_memory(m);
     }
     for (std::size_t d = 0; d < totals_.size(); ++d) finish_device(job.devices[d], totals_[d]);
     job.data_stays = staying_ > passing_ / 8;

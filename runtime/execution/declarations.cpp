@@ -34,6 +34,7 @@ Region neighbourhood(const Box& items, const scheduler::Grid& grid, std::uint64_
 }  // namespace
 
 std::function<Region(const Box&)> declared_bytes(const detail::Argument& argument,
+                                                 const std::shared_ptr<const ByPiece>& by_piece,
                                                  const scheduler::Grid& grid) {
   if (!argument.declaration) return nullptr;
   const std::size_t element = argument.element.bytes;
@@ -45,14 +46,13 @@ std::function<Region(const Box&)> declared_bytes(const detail::Argument& argumen
       return neighbourhood(items, grid, radius, bytes);
     };
   }
-  if (const auto* function =
-          std::get_if<std::function<Elements(const Piece&)>>(argument.declaration)) {
-    return [element, function = *function](const Box& items) {
-      const Elements elements = function(to_piece(items));
-      return Region(scaled(elements.begin, element), scaled(elements.end, element));
-    };
-  }
-  return nullptr;
+  if (!by_piece) return nullptr;
+  return [element, weak = std::weak_ptr(by_piece)](const Box& items) {
+    const std::shared_ptr<const ByPiece> function = weak.lock();
+    if (!function) return Region(0, kFar);
+    const Elements elements = (*function)(to_piece(items));
+    return Region(scaled(elements.begin, element), scaled(elements.end, element));
+  };
 }
 
 }  // namespace yoke::core

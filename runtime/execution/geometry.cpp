@@ -70,6 +70,17 @@ std::string describe(const Index3& sizes, unsigned dimensions) {
   return fmt::to_string(fmt::join(sizes.begin(), sizes.begin() + dimensions, " x "));
 }
 
+void check_extent(const Grid& grid) {
+  if (double(grid.global[0]) * double(grid.global[1]) * double(grid.global[2]) > kMostItems ||
+      std::ranges::max(grid.global) > kMostItems ||
+      std::ranges::max(grid.offset) > kLargestOffset) {
+    throw ArgumentError(fmt::format(
+        "the global size {} at offset {} is too large; the limits are 2^48 work-items "
+        "and offsets of 2^62",
+        describe(grid.global, grid.dimensions), describe(grid.offset, grid.dimensions)));
+  }
+}
+
 Grid make_grid(const Core& core, const KernelChoice& choice, const NDRange& range) {
   Grid grid;
   grid.dimensions = range.global_size().count;
@@ -77,14 +88,7 @@ Grid make_grid(const Core& core, const KernelChoice& choice, const NDRange& rang
   if (range.global_offset())
     grid.offset = widened(*range.global_offset(), grid.dimensions, "offset", 0);
   const auto text = [&](const Index3& sizes) { return describe(sizes, grid.dimensions); };
-  if (double(grid.global[0]) * double(grid.global[1]) * double(grid.global[2]) > kMostItems ||
-      std::ranges::max(grid.global) > kMostItems ||
-      std::ranges::max(grid.offset) > kLargestOffset) {
-    throw ArgumentError(
-        fmt::format("the global size {} at offset {} is too large; the limits are 2^48 work-items "
-                    "and offsets of 2^62",
-                    text(grid.global), text(grid.offset)));
-  }
+  check_extent(grid);
 
   const std::optional<Index3>& required = choice.kernel->signature().summary.required_local;
   if (range.local_size()) {

@@ -5,6 +5,9 @@
 
 namespace yoke::core {
 
+/// Throws ArgumentError if the global size or the offset is beyond the limits.
+void check_extent(const scheduler::Grid& grid);
+
 /// Checks the range, and picks a local size if it has none. Throws ArgumentError.
 scheduler::Grid make_grid(const Core& core, const KernelChoice& choice, const NDRange& range);
 

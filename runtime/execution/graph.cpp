@@ -33,6 +33,12 @@ class Join : public Node {
       "still open or in the host task that is waiting");
 }
 
+[[noreturn]] void throw_full() {
+  throw Error(std::to_string(Graph::kMostAtAll) +
+              " launches, copies and tasks are unfinished, which is the limit; close the view, or "
+              "end the host task, that holds them up");
+}
+
 }  // namespace
 
 std::exception_ptr Node::obstacle() const {
@@ -195,7 +201,11 @@ void Graph::submit(const std::shared_ptr<Node>& node, std::span<const Access> ac
   Ready ready;
   {
     std::unique_lock lock(mutex_);
-    if (pending_.size() >= kMostPending) make_room(lock);
+    if (pending_.size() < kMostPending) room_ = kMostPending;
+    if (pending_.size() >= room_ && !on_runtime_thread && !ending_launch && !backlog.graph)
+      make_room(lock);
+    if (pending_.size() >= kMostAtAll && node->kind_ == Node::Kind::work && !accesses.empty())
+      throw_full();
     for (const Access& access : accesses) join_writers(access);
     enrol(node);
     // Reads go first, or the node's own write would hide the writer whose result it needs.
@@ -217,16 +227,22 @@ void Graph::submit(const std::shared_ptr<Node>& node, std::span<const Access> ac
   run(ready);
 }
 
-/// Waits only for work that is under way. Any other may be waiting for this very thread.
 void Graph::make_room(std::unique_lock<std::mutex>& lock) {
-  while (pending_.size() > kMostPending / 2 && !on_runtime_thread && !backlog.graph) {
-    const auto oldest = std::ranges::find(pending_, Node::Kind::work, &Node::kind_);
-    if (oldest == pending_.end() || oldest->unqueued_ > 0) return;
-    const std::shared_ptr<Node> node = oldest->self_;
-    lock.unlock();
-    wait(*node);
-    lock.lock();
+  // Any view may be waiting for this very thread.
+  std::vector<const Node*> views;
+  for (const Node& node : pending_) {
+    if (node.kind_ == Node::Kind::hold) views.push_back(&node);
   }
+  const std::unordered_set<const Node*> stuck = with_successors(std::move(views));
+  std::vector<std::shared_ptr<Node>> oldest;
+  for (const Node& node : pending_) {
+    if (pending_.size() - stuck.size() - oldest.size() <= kMostPending / 2) break;
+    if (!stuck.contains(&node)) oldest.push_back(node.self_);
+  }
+  room_ = stuck.size() + kMostPending;
+  lock.unlock();
+  for (std::shared_ptr<Node>& node : oldest) wait(*std::exchange(node, nullptr));
+  lock.lock();
 }
 
 void Graph::queued(Node& node, Ticket ticket, bool followable) {
@@ -301,6 +317,10 @@ std::unordered_set<const Node*> Graph::held_up() const {
   for (const Node* held : held_) {
     if (held->holder_ == std::this_thread::get_id()) open.push_back(held);
   }
+  return with_successors(std::move(open));
+}
+
+std::unordered_set<const Node*> Graph::with_successors(std::vector<const Node*> open) {
   std::unordered_set<const Node*> seen(open.begin(), open.end());
   while (!open.empty()) {
     const Node* next = open.back();
@@ -338,12 +358,14 @@ void Graph::wait_for_all() {
   const std::uint64_t last = submitted_;
   const std::unordered_set<const Node*> stuck = held_up();
   const bool deadlock =
-      std::ranges::any_of(stuck, [](const Node* node) { return node->kind_ == Node::Kind::work; });
+      std::ranges::any_of(stuck, [](const Node* node) { return node->kind_ != Node::Kind::hold; });
   // Two host tasks that each waited for the rest would wait for each other.
   while (!deadlock || !on_runtime_thread) {
     // The newest first, so that a lane lands all of its commands after one wait.
     const auto newest = std::find_if(pending_.rbegin(), pending_.rend(), [&](const Node& node) {
-      return node.sequence_ <= last && node.kind_ == Node::Kind::work && !stuck.contains(&node);
+      const bool due =
+          node.kind_ == Node::Kind::work ? node.sequence_ <= last : node.kind_ == Node::Kind::owed;
+      return due && !stuck.contains(&node);
     });
     if (newest == pending_.rend()) break;
     const std::shared_ptr<Node> node = newest->self_;

@@ -21,8 +21,10 @@ struct After {
 
 class Graph {
  public:
-  /// With more unfinished nodes than this, a submission waits for half of them.
+  /// With more unfinished nodes than this, a submission waits for half of them. Those behind a view
+  /// cannot be waited for, and do not count, but work on any bytes is refused beyond kMostAtAll.
   static constexpr std::size_t kMostPending = 8192;
+  static constexpr std::size_t kMostAtAll = 1 << 18;
 
   /// Work on the caller's memory, by address.
   AccessList addresses;
@@ -70,12 +72,15 @@ class Graph {
   void wait_until(Node& node, Node::State state);
   /// The nodes that this thread holds, and all that wait for them.
   std::unordered_set<const Node*> held_up() const;
+  static std::unordered_set<const Node*> with_successors(std::vector<const Node*> open);
   void make_room(std::unique_lock<std::mutex>& lock);
 
   /// Guards the private state of every node, every AccessList, and all below.
   std::mutex mutex_;
   Signal changed_;
   std::uint64_t submitted_ = 0;
+  /// The count of pending nodes at which to make room.
+  std::size_t room_ = kMostPending;
   /// In the order of submission.
   boost::intrusive::list<
       Node, boost::intrusive::member_hook<Node, boost::intrusive::list_member_hook<>, &Node::hook_>>

@@ -11,15 +11,11 @@ Touch Touch::of(const detail::Slice& slice, Mode mode) {
   return {slice.allocation.object, {begin, begin + static_cast<Bytes>(slice.bytes)}, mode};
 }
 
-Touch Touch::of_caller(const void* data, std::size_t bytes, Mode mode) {
-  const auto begin = reinterpret_cast<std::intptr_t>(data);
-  return {nullptr, {begin, begin + static_cast<Bytes>(bytes)}, mode};
-}
-
 std::shared_ptr<Node> HostWork::task(Core& core, std::string name, std::vector<Touch> touches,
                                      std::function<void()> body, std::span<const After> after,
                                      Sort sort) {
-  auto work = std::make_shared<HostWork>(core, Kind::work, std::move(touches));
+  auto work = std::make_shared<HostWork>(core, sort == Sort::owed ? Kind::owed : Kind::work,
+                                         std::move(touches));
   work->sort_ = sort;
   work->name_ = std::move(name);
   work->body_ = std::move(body);
@@ -96,7 +92,7 @@ void HostWork::abandon() {
 void HostWork::start() {
   if (!body_) return abandon();
   if (sort_ == Sort::brief) return run_body();
-  if (sort_ == Sort::chore)
+  if (sort_ != Sort::user)
     return core_.threads.spawn_chore([this, self = shared_from_this()] { run_body(); });
   core_.threads.spawn([this, self = shared_from_this()] {
     core_.graph.held_by_this_thread(*this);

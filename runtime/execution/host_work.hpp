@@ -19,14 +19,13 @@ struct Touch {
   bool at_home = true;
 
   static Touch of(const detail::Slice& slice, detail::Mode mode);
-  static Touch of_caller(const void* data, std::size_t bytes, detail::Mode mode);
 };
 
 class HostWork : public Node {
  public:
   /// The user's code and the runtime's chores have workers of their own. Brief work never waits
-  /// for other work, and runs on the thread that finds it ready.
-  enum class Sort { user, chore, brief };
+  /// for other work, and runs on the thread that finds it ready. An `owed` chore is of that Kind.
+  enum class Sort { user, chore, owed, brief };
 
   static std::shared_ptr<Node> task(Core& core, std::string name, std::vector<Touch> touches,
                                     std::function<void()> body, std::span<const After> after = {},

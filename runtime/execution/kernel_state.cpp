@@ -27,8 +27,10 @@ KernelChoice KernelChoice::plain(Core& core, std::shared_ptr<Program> program,
 
 void check_shares(const scheduler::PolicyChoice& policy, scheduler::Team team) {
   if (policy.shares.empty() || std::cmp_equal(policy.shares.size(), std::popcount(team))) return;
-  throw SettingError(fmt::format("the policy \"{}\" (YOKE_POLICY) has {} shares for {} devices",
-                                 policy.text, policy.shares.size(), std::popcount(team)));
+  throw SettingError(fmt::format(
+      "the policy \"{}\" has {} shares for {} device{}; YOKE_POLICY and with_policy need one for "
+      "each",
+      policy.text, policy.shares.size(), std::popcount(team), std::popcount(team) == 1 ? "" : "s"));
 }
 
 }  // namespace yoke::core

@@ -29,9 +29,11 @@ struct KernelState {
   std::vector<std::shared_ptr<Shape>> shapes;
   /// Devices that have run it.
   std::atomic<scheduler::Team> launched = 0;
-  /// Devices whose last launch of it failed, and those of them that had failed the one before.
+  /// Devices whose last launch of it failed.
   std::atomic<scheduler::Team> warned = 0;
+  /// Devices that failed twice in a row, which sit out for a while, and the launches since then.
   std::atomic<scheduler::Team> banned = 0;
+  std::atomic<unsigned> launches_under_ban = 0;
 };
 
 /// A kernel and the user's choices about how it runs.

@@ -22,29 +22,40 @@ void Lane::stop() {
   thread_ = {};
 }
 
-cl_command_queue Lane::prepare(bool timed, bool brief) {
+void Lane::prepare(bool timed, bool brief) {
   cl_command_queue wanted = timed || device_.in_place() ? device_.compute() : device_.upload();
-  if (idle()) return queue_ = wanted;
-  const bool must_change = timed && queue_ != wanted;
+  if (idle()) {
+    queue_ = wanted;
+    return;
+  }
+  fence_last(brief);
+  if (timed && queue_ != wanted) change_queue(wanted);
+}
+
+/// Lets the last flight be waited for without the next, unless both are brief.
+void Lane::fence_last(bool brief) {
   std::unique_lock lock(mutex_);
-  const std::shared_ptr<Flight> last = flights_.empty() ? nullptr : flights_.back();
-  const bool hidden = last && !last->has_events && !last->fence && !(brief && last->brief);
+  if (flights_.empty()) return;
+  const Flight& last = *flights_.back();
+  if (last.has_events || last.fence || (brief && last.brief)) return;
   lock.unlock();
-  if (!hidden && !must_change) return queue_;
   cl::Event marker;
+  // Without the marker, a wait only takes longer.
+  attempt([&] { marker = cl::marker(queue_); });
+  lock.lock();
+  if (!flights_.empty()) flights_.back()->fence = std::move(marker);
+}
+
+void Lane::change_queue(cl_command_queue wanted) {
   const std::exception_ptr error = attempt([&] {
-    marker = cl::marker(queue_);
-    if (!must_change) return;
+    const cl::Event marker = cl::marker(queue_);
     cl_event raw = marker.get();
     YOKE_CL(clFlush, queue_.load());
     YOKE_CL(clEnqueueBarrierWithWaitList, wanted, 1, &raw, nullptr);
   });
-  // Otherwise, without the marker, a wait only takes longer.
-  if (error && must_change) attempt([&] { device_.await([&] { cl::finish(queue_); }); });
-  lock.lock();
-  if (hidden && !flights_.empty()) last->fence = std::move(marker);
-  if (must_change) queue_ = wanted;
-  return queue_;
+  if (error) attempt([&] { device_.await([&] { cl::finish(queue_); }); });
+  const std::lock_guard lock(mutex_);
+  queue_ = wanted;
 }
 
 Ticket Lane::push(std::shared_ptr<Flight> flight) {

@@ -4,45 +4,11 @@
 #include <deque>
 #include <thread>
 
+#include "runtime/execution/flight.hpp"
 #include "runtime/execution/node.hpp"
-#include "runtime/memory/link.hpp"
 #include "runtime/support/signal.hpp"
 
 namespace yoke::core {
-
-/// One piece on its way through a device.
-class Flight {
- public:
-  virtual ~Flight() = default;
-  /// Called in the order of the lane, once none of the flight's commands is running.
-  virtual void landed() = 0;
-
-  /// Lets go of the commands, so that the flight can be kept, or tried again.
-  void clear_flight() {
-    uploads = downloads = {};
-    kernels.clear();
-    kernel_enqueued = compiled = false;
-    error = nullptr;
-  }
-
-  Transfers uploads;
-  Transfers downloads;
-  /// The kernel's commands that have events, and whether there was any, with or without.
-  boost::container::small_vector<Command, 1> kernels;
-  bool kernel_enqueued = false;
-  /// Whether the driver may have compiled the kernel for it.
-  bool compiled = false;
-  std::exception_ptr error;
-  /// When somebody began to wait for it.
-  Seconds awaited = 0;
-
-  /// Whether every command has an event. If not, all are in the kernel's queue, and `fence`, if
-  /// there is one, marks their end.
-  bool has_events = true;
-  /// Whether it is too short to be worth a fence.
-  bool brief = false;
-  cl::Event fence;
-};
 
 /// Events and thread hand-offs cost more than a small launch, so flights land only when someone
 /// needs them to, and then on the thread that is waiting if there is one.
@@ -54,9 +20,10 @@ class Lane {
 
   std::size_t device() const { return device_.slot; }
 
-  /// These three need the right to issue commands. prepare() returns the queue for the next
-  /// flight's kernel, and makes sure that only brief flights are ever waited for together.
-  cl_command_queue prepare(bool timed, bool brief);
+  /// These four need the right to issue commands. prepare() comes before each flight, and makes
+  /// sure that only brief ones are ever waited for together. Its kernel then goes to queue().
+  void prepare(bool timed, bool brief);
+  cl_command_queue queue() const { return queue_; }
   /// Whether a brief flight should be flushed too, which costs NVIDIA a third of a launch.
   bool flush_is_due() const { return idle() || pushed_ % 16 == 0; }
   Ticket push(std::shared_ptr<Flight> flight);
@@ -75,6 +42,8 @@ class Lane {
   void catch_up();
 
  private:
+  void fence_last(bool brief);
+  void change_queue(cl_command_queue wanted);
   void serve();
   void land_next(bool may_finish);
   void cover(bool may_finish);

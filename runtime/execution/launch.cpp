@@ -15,6 +15,9 @@ using scheduler::only;
 using Why = scheduler::Plan::Why;
 using Accesses = boost::container::small_vector<Access, 12>;
 
+/// A device may have been short of memory only for the moment.
+constexpr unsigned kBan = 256;
+
 void check_permits(const Request& request, std::span<const detail::Argument> arguments) {
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     if (!arguments[i].slice || arguments[i].slice->kernels != Permit::write_only) continue;
@@ -30,6 +33,16 @@ void check_permits(const Request& request, std::span<const detail::Argument> arg
   }
 }
 
+void check_lengths(const Request& request) {
+  const std::optional<kernels::Overrun>& overrun = request.shape->overrun();
+  if (!overrun) return;
+  const Call::Argument& argument = request.call.arguments[overrun->parameter];
+  throw argument_error(
+      request.kernel(), overrun->parameter,
+      fmt::format("has {} bytes, but over this range {} writes as far as {}", argument.size,
+                  overrun->where, overrun->needed - argument.behind));
+}
+
 Accesses accesses_of(Request& request) {
   Accesses accesses;
   for (std::size_t m = 0; m < request.memory_count(); ++m) {
@@ -43,7 +56,7 @@ Accesses accesses_of(Request& request) {
         {list, base + use.read_hull.begin_offset(), base + use.read_hull.end_offset(), false});
     accesses.push_back(
         {list, base + use.write_hull.begin_offset(), base + use.write_hull.end_offset(), true});
-    if (memory.borrowed || !use.touched()) continue;
+    if (memory.borrowed || !use.touched) continue;
     memory.allocation->with_state(
         [&](auto&, scheduler::Habit& habit) { memory.use = habit.launch(use.write_bytes > 0); });
   }
@@ -64,6 +77,7 @@ std::shared_ptr<Node> submit_launch(Core& core, std::shared_ptr<const KernelChoi
   if (volume(grid.global) > 0) {
     request.shape = Shape::of(chosen, grid, request.call, arguments);
     check_permits(request, arguments);
+    if (!options.forgiving) check_lengths(request);
     await_devices(request);
     accesses = accesses_of(request);
   }
@@ -225,6 +239,19 @@ void Launch::note_usual_place() {
     memory.allocation->usual_place.store(place, std::memory_order_relaxed);
 }
 
+/// An allocation remembers its last launch, which must not keep it alive in turn, whether as an
+/// argument or through what the user's functions have captured.
+void Launch::drop_user_objects() {
+  const bool was = std::exchange(ending_launch, true);
+  request_.call.memories.clear();
+  request_.call.reductions.clear();
+  for (Call::Argument& argument : request_.call.arguments) argument.by_piece = nullptr;
+  if (const KernelChoice& choice = *request_.choice; !choice.indirect.empty() || choice.native)
+    request_.choice =
+        std::make_shared<KernelChoice>(KernelChoice{choice.kernel, choice.devices, choice.policy});
+  ending_launch = was;
+}
+
 void Launch::finish(std::exception_ptr error, const std::function<void()>& release) {
   Core& core = request_.core;
   if (!error) error = attempt([&] { deliver(); });
@@ -241,6 +268,7 @@ void Launch::finish(std::exception_ptr error, const std::function<void()>& relea
   if (!error && worked != 0) note_usual_place();
   KernelState& kernel = request_.kernel();
   if ((worked & ~kernel.launched) != 0) kernel.launched |= worked;
+  if (kernel.banned != 0 && ++kernel.launches_under_ban % kBan == 0) kernel.banned = 0;
   if (kernel.warned != 0) kernel.warned &= ~(worked & ~failed_);
 
   // The caller may free its memory as soon as the node is done.
@@ -248,12 +276,7 @@ void Launch::finish(std::exception_ptr error, const std::function<void()>& relea
   decision_ = nullptr;
   lease_.reset();
   if (release) release();
-  request_.call.memories.clear();
-  request_.call.reductions.clear();
-  // An allocation remembers its last launch, which must not keep it alive in turn.
-  if (const KernelChoice& choice = *request_.choice; !choice.indirect.empty() || choice.native)
-    request_.choice =
-        std::make_shared<KernelChoice>(KernelChoice{choice.kernel, choice.devices, choice.policy});
+  drop_user_objects();
   if (core.reports.on() && purpose_ != Purpose::reference)
     attempt([&] { core.reports.append(report()); });
   core.graph.complete(*this, error);

@@ -12,6 +12,8 @@ struct LaunchOptions {
   std::span<const After> after{};
   /// Whether the node's `began` and `ended` are wanted even if the launch is short.
   bool timed = false;
+  /// Whether to run a kernel that writes beyond an argument, as OpenCL drivers do.
+  bool forgiving = false;
 };
 
 /// Checks and submits a launch. Throws ArgumentError, and then nothing was submitted.
@@ -55,6 +57,7 @@ class Launch : public Node, private Flight {
   void note_objections();
   void reserve_devices();
   void note_usual_place();
+  void drop_user_objects();
 
   bool run_direct(std::size_t device, bool staged, bool timed);
   bool issue_direct(std::size_t device, bool staged, bool timed);

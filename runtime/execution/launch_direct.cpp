@@ -47,10 +47,11 @@ bool Launch::issue_direct(std::size_t device, bool staged, bool timed) {
       if (!has_room) return;
       lease_.emplace(std::move(*lease));
     }
-    PieceIssuer issuer(request_, device, station.lane.prepare(timed, brief), *this, fetched);
+    station.lane.prepare(timed, brief);
+    PieceIssuer issuer(request_, device, station.lane.queue(), *this, fetched);
     for (std::size_t m = 0; m < memories; ++m) {
       const Shape::Use& use = request_.use(m);
-      if (!use.touched()) continue;
+      if (!use.touched) continue;
       if (staged) {
         issuer.use_replica(m, use.need);
       } else {
@@ -129,14 +130,14 @@ void Launch::landed() {
   const Seconds end = issued_ > 0 || !kernels.empty() ? now() : 0;
   const bool seen = issued_ > 0 && awaited - issued_ < std::max(10e-6, (end - awaited) / 2);
   if (!kernels.empty()) {
-    tally.kernel = kernel_time(*this);
-    tally.compile = compile_time(*this, 0);
+    tally.kernel = kernel_time();
+    tally.compile = compile_time(0);
     attempt([&] {
       began = uploads.bytes > 0 ? started_ : kernels.front().times().start;
       ended = std::max(kernels.back().times().end, began);
     });
     if (seen && downloads.bytes > 0) ended = end;
-    trace_flight(request_, device_, *this);
+    trace(request_.core.trace, device_, request_.kernel().name());
   }
   record_.duration = tally.busy = tally.finish = seen ? end - started_ : ended - began;
   if (decision_) {

@@ -23,8 +23,9 @@ struct Ticket {
 /// A unit of work in the dependency graph. It ends by calling Graph::complete.
 class Node : public std::enable_shared_from_this<Node> {
  public:
-  /// The user ends a `hold`, such as a view, so nobody waits for one unasked.
-  enum class Kind { work, hold };
+  /// The user ends a `hold`, such as a view, so nobody waits for one unasked. `owed` work follows
+  /// from earlier work, so it is never refused, and whoever waits for all of that waits for it too.
+  enum class Kind { work, owed, hold };
 
   explicit Node(Kind kind) : kind_(kind) {}
   Node(const Node&) = delete;

@@ -1,5 +1,7 @@
 #include "runtime/execution/piece.hpp"
 
+#include <numeric>
+
 #include "kernels/piece_frame.hpp"
 #include "runtime/support/errors.hpp"
 
@@ -105,7 +107,10 @@ void PieceIssuer::set_memory_argument(cl_uint index, cl_uint& hidden) {
   if (argument.memory != Call::Argument::kNoMemory) {
     const DeviceSide& side = sides_[argument.memory];
     memory = side.memory ? side.memory : device_.placeholder();
-    base = side.memory ? argument.offset - side.origin : 0;
+    // A kernel may still compare pointers that it never follows.
+    const cl_long apart =
+        kernel_.rewritten ? (cl_long{argument.memory} << 27) + argument.offset : 0;
+    base = side.memory ? argument.offset - side.origin : apart;
   }
   if (!kernel_.rewritten && base != 0) {
     const cl_buffer_region part{static_cast<std::size_t>(base),
@@ -207,8 +212,12 @@ void PieceIssuer::run(const scheduler::Box& groups, bool timed) {
   }
   const scheduler::Grid& grid = request_.shape->grid();
   const scheduler::Box items = grid.items(groups);
-  enqueue_blocks(
-      {items.begin, groups.begin, {items.size(0), items.size(1), items.size(2)}, grid.local}, 0);
+  Block all{items.begin, groups.begin, {items.size(0), items.size(1), items.size(2)}, grid.local};
+  // The original kernel would take each command for the whole launch, so it gets one, with groups
+  // that divide it. Only a kernel that cannot see its groups has any that do not.
+  for (unsigned d = 0; d < 3 && !kernel_.rewritten; ++d)
+    all.local[d] = std::gcd(all.local[d], all.items[d]);
+  enqueue_blocks(all, 0);
   for (Replica* replica : replicas_) replica->upload = {};
   if (!device_.hardware().host_cores) return_to_host();
   if (!flight_.has_events) return;
@@ -239,34 +248,6 @@ bool is_device_fault(const std::exception_ptr& error) {
   } catch (...) {
     return false;
   }
-}
-
-Seconds kernel_time(const Flight& flight) {
-  Seconds total = 0;
-  attempt([&] {
-    for (const Command& command : flight.kernels) total += command.duration();
-  });
-  return total;
-}
-
-Seconds compile_time(const Flight& flight, Seconds ready) {
-  Seconds time = 0;
-  if (!flight.compiled || flight.kernels.empty()) return time;
-  attempt([&] {
-    time = flight.kernels.back().times().end - std::max(ready, flight.kernels.front().enqueued) -
-           kernel_time(flight);
-  });
-  return std::max(time, 0.0);
-}
-
-void trace_flight(const Request& request, std::size_t device, const Flight& flight) {
-  Trace& trace = request.core.trace;
-  if (!trace.on()) return;
-  const std::string& name = request.kernel().name();
-  trace.transfers(device, Trace::Queue::upload, name, flight.uploads);
-  for (const Command& command : flight.kernels)
-    trace.command(device, Trace::Queue::compute, name, command);
-  trace.transfers(device, Trace::Queue::download, name, flight.downloads);
 }
 
 }  // namespace yoke::core

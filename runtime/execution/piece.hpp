@@ -62,10 +62,5 @@ class PieceIssuer {
 
 /// Whether an error is a driver's, rather than that of data which no device could have got.
 bool is_device_fault(const std::exception_ptr& error);
-/// The time that the flight's kernels took by the device's clock; 0 if it does not tell.
-Seconds kernel_time(const Flight& flight);
-/// The time from `ready` until its kernel started, if the driver may have spent it compiling.
-Seconds compile_time(const Flight& flight, Seconds ready);
-void trace_flight(const Request& request, std::size_t device, const Flight& flight);
 
 }  // namespace yoke::core

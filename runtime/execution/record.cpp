@@ -47,7 +47,10 @@ void diagnose(const Request& request, const Record& record, Report& report) {
                             static_cast<double>(last->bytes_out) * rates.down;
   const Seconds overhead = rates.latency + rates.command * static_cast<double>(last->pieces.size());
   const Seconds kernel = last->kernel > 0 ? last->kernel : record.expected_kernel;
-  if (overhead >= std::max(transfers, kernel)) {
+  if (last->compile > std::max({overhead, transfers, kernel, 1e-3})) {
+    report.bound = "compilation";
+    report.advice = "the driver compiles for each new local size, once";
+  } else if (overhead >= std::max(transfers, kernel)) {
     report.bound = "launch overhead";
     report.advice = "do more work in each launch, and do not wait between launches";
   } else if (transfers > kernel) {

@@ -46,17 +46,24 @@ std::vector<kernels::Binding> bindings_of(const KernelState& kernel, const sched
     binding.size = argument.size + argument.behind;
     binding.pointer = argument.behind;
     binding.read_only = argument.read_only;
-    if (!arguments.empty()) binding.declared = declared_bytes(arguments[i], grid);
+    if (!arguments.empty())
+      binding.declared = declared_bytes(arguments[i], argument.by_piece, grid);
     if (const ImageLayout* image = call.memories[argument.memory].allocation->image())
       binding.image = shape_of(*image);
   }
   return bindings;
 }
 
-/// Nearly all of an allocation counts as all, so that each step of a stencil hides the one before.
-Region ordering_hull(const Region& region, Bytes size) {
+/// Nearly all of an argument counts as all, so that each step of a stencil hides the one before.
+Region ordering_hull(const Region& region, const Call& call, std::size_t memory) {
   const Region hull = region.hull();
-  return size - hull.bytes() <= size / 16 ? Region(0, size) : hull;
+  for (const Call::Argument& argument : call.arguments) {
+    const Region given(argument.offset - argument.behind, argument.offset + argument.size);
+    if (std::cmp_equal(argument.memory, memory) && given.contains(hull) &&
+        given.bytes() - hull.bytes() <= given.bytes() / 16)
+      return given;
+  }
+  return hull;
 }
 
 }  // namespace
@@ -136,11 +143,11 @@ Shape::Shape(const KernelState& kernel, const scheduler::Grid& grid, const Call&
       use.whole = model_.whole()[m];
     }
     use.need = use.whole.read | (use.whole.write - use.whole.overwritten);
-    use.present = !use.whole.read.empty() || !use.whole.write.empty() || allocation.image();
+    use.touched = !use.whole.read.empty() || !use.whole.write.empty() || allocation.image();
     use.need_bytes = use.need.bytes();
     use.write_bytes = use.whole.write.bytes();
-    use.read_hull = ordering_hull(use.whole.read, allocation.size());
-    use.write_hull = ordering_hull(use.whole.write, allocation.size());
+    use.read_hull = ordering_hull(use.whole.read, call, m);
+    use.write_hull = ordering_hull(use.whole.write, call, m);
     if (allocation.image()) images_.push_back(*allocation.image());
   }
   for (std::size_t i = 0; i < call.arguments.size(); ++i) {

@@ -33,9 +33,7 @@ class Shape {
     Bytes alignment = 1;
 
     /// Whether a device needs the allocation at all. A kernel can ask an image for its size.
-    bool present = false;
-
-    bool touched() const { return present; }
+    bool touched = false;
   };
 
   /// The last decision, while it is simple enough to repeat without thought.
@@ -57,6 +55,7 @@ class Shape {
 
   const scheduler::Grid& grid() const { return model_.grid(); }
   const std::vector<Use>& uses() const { return uses_; }
+  const std::optional<kernels::Overrun>& overrun() const { return model_.overrun(); }
   bool declared() const { return declared_; }
 
   const Layout& ideal_layout() const { return ideal_; }

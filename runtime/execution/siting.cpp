@@ -33,7 +33,7 @@ void fit_windows(const Request& request, const Layout& layout, Bytes capacity, B
     for (std::size_t m = 0; m < request.memory_count(); ++m) {
       const Allocation& allocation = request.allocation(m);
       Bytes& window = siting.windows[m];
-      if (!request.use(m).touched()) continue;
+      if (!request.use(m).touched) continue;
       const bool no_gain = window * depth >= allocation.size() || !siting.staged();
       if (allocation.image() || (no_gain && allocation.size() <= largest)) window = 0;
       if (window == 0 && !allocation.image()) fits &= allocation.size() <= largest;
@@ -86,7 +86,7 @@ Siting site(const Request& request, const Device& device, const Layout& layout) 
   Bytes total = 0;
   bool fits = true;
   for (std::size_t m = 0; m < request.memory_count(); ++m) {
-    const Bytes size = request.use(m).touched() ? request.allocation(m).size() : 0;
+    const Bytes size = request.use(m).touched ? request.allocation(m).size() : 0;
     total += size;
     fits &= size <= largest;
   }
@@ -105,7 +105,7 @@ Lease::Request lease_for(const Request& request, const PerMemory<Bytes>& windows
   for (std::size_t m = 0; m < request.memory_count(); ++m) {
     if (windows[m] > 0) {
       lease.windows.insert(lease.windows.end(), depth, windows[m]);
-    } else if (request.use(m).touched()) {
+    } else if (request.use(m).touched) {
       lease.replicas.push_back(&request.allocation(m));
     }
   }

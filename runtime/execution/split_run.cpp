@@ -196,8 +196,8 @@ void SplitRun::fail(std::size_t device, const std::exception_ptr& error, bool ke
 
 void SplitRun::landed(Piece& piece) {
   const Seconds end = now();
-  const Seconds kernel = piece.error ? 0 : piece.native + kernel_time(piece);
-  if (!piece.error) trace_flight(request_, piece.device, piece);
+  const Seconds kernel = piece.error ? 0 : piece.native + piece.kernel_time();
+  if (!piece.error) piece.trace(core_.trace, piece.device, request_.kernel().name());
   std::unique_lock lock(mutex_);
   Record& record = launch_->record();
   Record::Tally& tally = record.tallies[piece.device];
@@ -217,7 +217,7 @@ void SplitRun::landed(Piece& piece) {
     }
   } else {
     const Seconds ready = std::max(piece.issued, start_ + tally.finish);
-    const Seconds compile = compile_time(piece, ready);
+    const Seconds compile = piece.compile_time(ready);
     disturbed_ |= compile > 1e-3;
     tally.pieces.push_back(request_.shape->box(piece.slabs));
     tally.kernel += kernel;

@@ -26,12 +26,11 @@ add_library(yoke_icd MODULE
   queue.cpp
   sampler.cpp
   svm.cpp
-  transfer.cpp
-  vendors.cpp)
+  transfer.cpp)
 target_compile_definitions(yoke_icd PRIVATE
   YOKE_VERSION="${PROJECT_VERSION}" CL_USE_DEPRECATED_OPENCL_1_1_APIS)
 target_compile_options(yoke_icd PRIVATE $<$<CONFIG:Release>:-O2>)
-target_link_libraries(yoke_icd PRIVATE yoke_core yoke_icd_binary ${CMAKE_DL_LIBS})
+target_link_libraries(yoke_icd PRIVATE yoke_core yoke_icd_binary)
 # Its threads outlive a loader that unloads its drivers.
 target_link_options(yoke_icd PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete)

@@ -2,7 +2,6 @@
 
 #include "runtime/icd/answer.hpp"
 #include "runtime/icd/machine.hpp"
-#include "runtime/support/errors.hpp"
 
 namespace yoke::icd {
 namespace {
@@ -34,9 +33,10 @@ void wait_for_events(cl_uint count, const cl_event* list) {
   bool failed = false;
   std::for_each(events.rbegin(), events.rend(), [&](cl_event event) {
     event->command->wait();
-    failed |= event->command->status() < 0;
+    if (event->command->status() >= 0) return;
+    failed = true;
+    if (event->queue) event->queue->report_failure();
   });
-  if (failed) report_failure(*events[0]->context);
   require(!failed, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
 }
 
@@ -90,15 +90,6 @@ void set_event_callback(cl_event handle, cl_int state,
 }
 
 }  // namespace
-
-bool report_failure(const _cl_context& context) {
-  const std::exception_ptr error = machine().core.graph.take_unobserved();
-  if (!error) return false;
-  const std::string message = core::message_of(error);
-  machine().core.log.warn(message);
-  if (context.notify) context.notify(message.c_str(), nullptr, 0, context.user_data);
-  return true;
-}
 
 void add_event_calls(cl_icd_dispatch& table) {
   table.clCreateUserEvent = kEntry<create_user_event>;

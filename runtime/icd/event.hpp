@@ -20,11 +20,3 @@ struct _cl_event : yoke::icd::Object<_cl_event, CL_INVALID_EVENT> {
   /// 0 unless the queue profiles.
   const yoke::core::Seconds queued;
 };
-
-namespace yoke::icd {
-
-/// Tells the log and the context's callback of a failure on the devices that nobody has heard of.
-/// Returns whether there was one.
-bool report_failure(const _cl_context& context);
-
-}  // namespace yoke::icd

@@ -71,7 +71,7 @@ class KernelLaunch {
     for (const Shadow& image : shadows_)
       core::submit_copy(core, image.own, image.buffer, image.extent, {.after = after});
     auto last = core::submit_launch(core, choice_, range_, {arguments.data(), arguments.size()},
-                                    {after, timed_});
+                                    {.after = after, .timed = timed_, .forgiving = true});
     for (const Shadow& image : shadows_) {
       const core::After launch{last};
       if (image.written)
@@ -119,11 +119,7 @@ class KernelLaunch {
                           parameter.written});
       slice.offset = 0;
     }
-    if (!argument.svm) return;
-    slice.svm = detail::Svm::coarse;
-    // Pointers into the arguments themselves are valid without being announced.
-    if (std::ranges::any_of(signature.variants, &kernels::KernelSummary::follows_pointers))
-      reach(allocation);
+    if (argument.svm) slice.svm = detail::Svm::coarse;
   }
 
   void reach(const std::shared_ptr<core::Allocation>& allocation) {

@@ -1,8 +1,8 @@
 #include "runtime/icd/machine.hpp"
 
+#include "runtime/devices/vendors.hpp"
 #include "runtime/execution/kernel_state.hpp"
 #include "runtime/icd/platform.hpp"
-#include "runtime/icd/vendors.hpp"
 
 namespace yoke::icd {
 namespace {
@@ -53,16 +53,11 @@ bool all_mention(const core::Devices& devices, cl_device_info name, std::string_
   });
 }
 
-std::size_t most_powerful(const core::Devices& devices) {
-  const auto peak = [](const auto& device) { return device->hardware().peak; };
-  return (*std::ranges::max_element(devices, {}, peak))->slot;
-}
-
 }  // namespace
 
 Machine::Machine(core::Core& opened)
     : core(opened),
-      lead_slot(most_powerful(core.devices)),
+      lead_slot(core.lead().slot),
       lead(core.devices[lead_slot]->hardware()),
       max_group(lead.max_group),
       max_items(lead.max_items) {
@@ -114,7 +109,7 @@ cl_ulong Machine::image_limit(cl_device_info name) const {
 
 const Machine& machine() {
   static const Machine* const opened = [] {
-    auto runtime = core::Core::open({}, vendor_platforms(the_platform()));
+    auto runtime = core::Core::open({}, core::vendor_platforms(the_platform()));
     core::check_shares(runtime->settings.policy, runtime->everyone());
     static const auto* const kept = new auto(std::move(runtime));
     return new Machine(**kept);

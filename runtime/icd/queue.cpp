@@ -3,6 +3,7 @@
 #include "runtime/icd/answer.hpp"
 #include "runtime/icd/event.hpp"
 #include "runtime/icd/machine.hpp"
+#include "runtime/support/errors.hpp"
 
 namespace yoke::icd {
 namespace {
@@ -127,6 +128,11 @@ void _cl_command_queue::add_earlier_commands(const icd::Order& order,
 
 void _cl_command_queue::append(const icd::Order& order,
                                const std::shared_ptr<icd::Command>& command) {
+  if (unchecked_.size() == unchecked_.capacity()) {
+    check_ended_commands();
+    unchecked_.reserve(2 * unchecked_.size());
+  }
+  unchecked_.push_back(command);
   if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0 ||
       order.type == CL_COMMAND_BARRIER) {
     barrier_ = command;
@@ -145,7 +151,11 @@ void _cl_command_queue::conclude(const icd::Order& order,
                                  yoke::core::Seconds queued) {
   if (order.blocking) {
     command->wait();
-    icd::report_failure(*context);
+    if (command->error()) {
+      const std::lock_guard lock(mutex_);
+      unchecked_.push_back(command);
+    }
+    report_failure();
     icd::require(command->status() == CL_COMPLETE, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
   }
   if (order.event)
@@ -160,5 +170,25 @@ void _cl_command_queue::finish() {
   }
   // The newest first, so that one wait on a device covers those before it.
   std::for_each(all.rbegin(), all.rend(), [](const auto& each) { each.command->wait(); });
-  icd::require(!icd::report_failure(*context), CL_OUT_OF_RESOURCES);
+  icd::require(!report_failure(), CL_OUT_OF_RESOURCES);
+}
+
+void _cl_command_queue::check_ended_commands() {
+  std::erase_if(unchecked_, [&](const auto& command) {
+    const bool over = command->over();
+    if (over && !failure_) failure_ = command->error();
+    return over;
+  });
+}
+
+bool _cl_command_queue::report_failure() {
+  std::unique_lock lock(mutex_);
+  check_ended_commands();
+  const std::exception_ptr error = std::exchange(failure_, nullptr);
+  lock.unlock();
+  if (!error) return false;
+  const std::string message = yoke::core::message_of(error);
+  icd::machine().core.log.warn(message);
+  if (context->notify) context->notify(message.c_str(), nullptr, 0, context->user_data);
+  return true;
 }

@@ -37,6 +37,9 @@ struct _cl_command_queue : yoke::icd::Object<_cl_command_queue, CL_INVALID_COMMA
     conclude(order, command, queued);
   }
   void finish();
+  /// Tells the log and the context's callback if one of its commands has failed on the devices
+  /// since the last call, and returns whether one has.
+  bool report_failure();
 
   /// Whether the program can ask when the command ran.
   bool times(const yoke::icd::Order& order) const {
@@ -53,10 +56,14 @@ struct _cl_command_queue : yoke::icd::Object<_cl_command_queue, CL_INVALID_COMMA
   void append(const yoke::icd::Order& order, const std::shared_ptr<yoke::icd::Command>& command);
   void conclude(const yoke::icd::Order& order, const std::shared_ptr<yoke::icd::Command>& command,
                 yoke::core::Seconds queued);
+  void check_ended_commands();
 
-  /// Guards the two below, and is held while a command enters the graph.
+  /// Guards all below, and is held while a command enters the graph.
   std::mutex mutex_;
   /// All later commands come after this one. In an in-order queue it is always the last.
   std::shared_ptr<yoke::icd::Command> barrier_;
   std::vector<std::shared_ptr<yoke::icd::Command>> since_barrier_;
+  /// Commands that may yet fail, and the first failure that has not been reported.
+  std::vector<std::shared_ptr<yoke::icd::Command>> unchecked_;
+  std::exception_ptr failure_;
 };

@@ -97,9 +97,16 @@ cl::Memory DeviceMemory::take(Bytes size, const Allocation* image) {
     drop(**idle);
     return take(size, image);
   }
-  cl::Memory memory = image ? image->image()->create(device_, nullptr) : device_.allocate(size);
-  used_ += size;
-  return memory;
+  try {
+    cl::Memory memory = image ? image->image()->create(device_, nullptr) : device_.allocate(size);
+    used_ += size;
+    return memory;
+  } catch (const cl::Failure&) {
+    // Other programs may have taken what the budget counts on.
+    if (pool_.empty()) throw;
+    while (!pool_.empty()) shrink_pool();
+    return take(size, image);
+  }
 }
 
 void DeviceMemory::give_back(Bytes size, cl::Memory memory) {

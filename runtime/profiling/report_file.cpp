@@ -7,8 +7,9 @@
 
 namespace yoke::core {
 
-ReportFile::ReportFile(const std::filesystem::path& path)
-    : file_(path.empty() ? -1
+ReportFile::ReportFile(const std::filesystem::path& path, const Log& log)
+    : log_(log),
+      file_(path.empty() ? -1
                          : open(path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666)) {
   if (!path.empty() && !file_) {
     throw SettingError(fmt::format("YOKE_REPORT: cannot write {}: {}", path.string(),
@@ -26,12 +27,14 @@ void ReportFile::append(const Report& report) const {
         device.bytes_out, device.pieces.size(), device.kernel_seconds, device.idle_seconds,
         device.compile_seconds, json_text(device.note));
   }
-  file_.write_all(fmt::format(
+  const bool written = file_.write_all(fmt::format(
       R"({{"kernel": {}, "reason": {}, "seconds": {:.9f}, "balance": {:.3f}, "bound": {}, )"
       R"("advice": {}, "devices": [{}]}})"
       "\n",
       json_text(report.kernel), json_text(report.reason), report.seconds, report.balance,
       json_text(report.bound), json_text(report.advice), devices));
+  if (!written && !failed_.exchange(true))
+    log_.warn("YOKE_REPORT is incomplete: " + std::generic_category().message(errno));
 }
 
 }  // namespace yoke::core

@@ -17,7 +17,8 @@ std::size_t lane_of(std::size_t device, Trace::Queue queue) {
 
 }  // namespace
 
-Trace::Trace(const std::filesystem::path& file, const Devices& devices) {
+Trace::Trace(const std::filesystem::path& file, const Devices& devices, const Log& log)
+    : log_(log) {
   if (file.empty()) return;
   file_ = {std::fopen(file.c_str(), "we"), std::fclose};
   if (!file_) {
@@ -44,7 +45,8 @@ void Trace::flush() {
   // The next event overwrites the ending. A pipe has to do without one until it is closed.
   const long end = std::ftell(file_.get());
   if (end >= 0) std::fputs("\n]}\n", file_.get());
-  std::fflush(file_.get());
+  if (std::fflush(file_.get()) != 0 && !std::exchange(failed_, true))
+    log_.warn("YOKE_TRACE is incomplete: " + std::generic_category().message(errno));
   if (end >= 0) std::fseek(file_.get(), end, SEEK_SET);
 }
 

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "runtime/memory/link.hpp"
+#include "runtime/support/log.hpp"
 
 namespace yoke::core {
 
@@ -15,7 +16,7 @@ class Trace {
   enum class Queue { upload, compute, download };
 
   /// Throws SettingError if the file cannot be written.
-  Trace(const std::filesystem::path& file, const Devices& devices);
+  Trace(const std::filesystem::path& file, const Devices& devices, const Log& log);
   ~Trace();
 
   bool on() const { return file_ != nullptr; }
@@ -33,11 +34,13 @@ class Trace {
   void write(const std::string& event);
   void name_lane(const char* what, std::size_t group, std::size_t lane, const std::string& name);
 
+  const Log& log_;
   Seconds origin_ = now();
   /// Guards the file and `threads_`.
   std::recursive_mutex mutex_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, nullptr};
   bool empty_ = true;
+  bool failed_ = false;
   std::map<std::thread::id, std::size_t> threads_;
 };
 

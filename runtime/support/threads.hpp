@@ -16,6 +16,9 @@ inline bool cores_to_spare() { return host_cores() >= 8; }
 /// Whether this thread works for a runtime, and so must never wait for that runtime as a whole.
 inline thread_local bool on_runtime_thread = false;
 
+/// Whether this thread is ending a launch, and so must not wait for any work.
+inline thread_local bool ending_launch = false;
+
 class Threads {
  public:
   using RangeBody = std::function<void(std::int64_t begin, std::int64_t end)>;

@@ -38,7 +38,8 @@ struct Report {
   double seconds = 0;
   /// When the first of the working devices was done, as a part of when the last was.
   double balance = 1;
-  /// "transfers", "compute" or "launch overhead", and what would make the launch faster.
+  /// "transfers", "compute", "compilation" or "launch overhead", and what would make the launch
+  /// faster.
   std::string bound;
   std::string advice;
 

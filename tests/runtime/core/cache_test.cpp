@@ -171,4 +171,21 @@ TEST_CASE("a changed include is noticed") {
   }
 }
 
+TEST_CASE("a new include that hides another is noticed") {
+  Fixture f;
+  const fs::path folder = rigs::scratch_folder();
+  const std::string options = "-I " + (folder / "1").string() + " -I " + (folder / "2").string();
+  const auto x = f.zeros();
+  for (const unsigned value : {2, 1}) {
+    fs::create_directory(folder / std::to_string(value));
+    std::ofstream(folder / std::to_string(value) / "value.h") << "#define V " << value << '\n';
+    f.runtime
+        .build("#include <value.h>\nkernel void k(global uint* x) { x[get_global_id(0)] = V; }",
+               options)
+        .kernel("k")
+        .launch(line(), x);
+    CHECK(same(contents(x), Words(kCount, value)));
+  }
+}
+
 }  // namespace work

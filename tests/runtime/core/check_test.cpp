@@ -47,4 +47,42 @@ TEST_CASE("check mode needs no free worker for its reference launch") {
   for (unsigned i = 0; i < 40; ++i) CHECK(same(contents(outs[i]), scaled(words(1), i)));
 }
 
+TEST_CASE("check mode compares whole structs, and lets their floats round differently") {
+  struct Item {
+    int first, second;
+    float third;
+  };
+  const Variable check("YOKE_CHECK", "1");
+  Fixture f(rigs::mixed().with("even"));
+  const yoke::Program program = f.runtime.build(R"(
+      typedef struct { int first, second; float third; } Item;
+      kernel void k(global Item* x) { x[get_global_id(0)] = (Item){1, 2, 3.0f}; })");
+  const auto run_with = [&](Item native) {
+    std::vector<Item> x(kCount);
+    program.kernel("k")
+        .with_native([native](const yoke::Piece& piece, std::span<Item> items) {
+          for (auto i = piece.begin[0]; i < piece.end[0]; ++i) items[i] = native;
+        })
+        .launch(line(), x)
+        .wait();
+  };
+  CHECK_NOTHROW(run_with({1, 2, 3.00001F}));
+  CHECK_ERROR(CheckError, mentions("x[0] (byte 4) is 3"), run_with({1, 3, 3}));
+  CHECK_ERROR(CheckError, mentions("x[0] (byte 8)"), run_with({1, 2, 3.1F}));
+}
+
+TEST_CASE("check mode ignores what another launch writes to the same Buffer meanwhile") {
+  const Variable check("YOKE_CHECK", "1");
+  Fixture f;
+  const auto x = f.buffer(words(1));
+  Words expected = words(1);
+  for (unsigned step = 0; step < 10; ++step) {
+    f.kernels.stir.launch(line(kCount / 2), x, step);
+    f.kernels.stir.launch(line(kCount / 2).offset({kCount / 2}), x, step);
+    expected = stirred(expected, step);
+  }
+  CHECK_NOTHROW(f.runtime.finish());
+  CHECK(same(contents(x), expected));
+}
+
 }  // namespace work

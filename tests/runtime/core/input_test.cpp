@@ -141,4 +141,42 @@ TEST_CASE("Buffers of impossible sizes and slices beyond the end are refused") {
   CHECK(f.works());
 }
 
+TEST_CASE("a launch that would write beyond an argument is refused") {
+  Fixture f;
+  Words few(10), none;
+  CHECK_ERROR(ArgumentError, mentions("x\", has 40 bytes") && mentions("as far as 65536"),
+              f.kernels.stir.launch(line(), few, 1).wait());
+  CHECK_ERROR(ArgumentError, mentions("has 0 bytes"),
+              f.kernels.stir.launch(line(), none, 1).wait());
+  CHECK_ERROR(ArgumentError, mentions("has 65532 bytes"),
+              f.kernels.stir.launch(line(), f.zeros().slice(1, kCount - 1), 1));
+  CHECK(few == Words(10));
+  CHECK(f.works());
+}
+
+TEST_CASE("a kernel that the driver takes only as it was written sees the whole of an odd range") {
+  Fixture f(quiet(rigs::staged(2).options));
+  // The analysis drops the #undef, so PoCL's macro breaks the rewritten source.
+  const yoke::Program program = f.runtime.build(R"(
+      #undef POCL_DEVICE_ADDRESS_BITS
+      kernel void k(global uint* x) {
+        uint POCL_DEVICE_ADDRESS_BITS = get_global_size(0);
+        x[get_global_id(0)] = POCL_DEVICE_ADDRESS_BITS + get_global_offset(0);
+      })");
+  Words x(1009);
+  program.kernel("k").launch({1009}, x).wait();
+  CHECK(same(x, Words(1009, 1009)));
+}
+
+TEST_CASE("pointers that a kernel only compares keep their distance") {
+  Fixture f;
+  const yoke::Program program = f.runtime.build(R"(
+      kernel void k(global uint* x, global uint* a, global uint* b, global uint* c) {
+        x[get_global_id(0)] = a == c ? 0 : b - a;
+      })");
+  Words x(kCount), both(64), other(64);
+  program.kernel("k").launch(line(), x, both, std::span(both).subspan(16), other).wait();
+  CHECK(same(x, Words(kCount, 16)));
+}
+
 }  // namespace work

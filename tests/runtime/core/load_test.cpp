@@ -164,4 +164,19 @@ TEST_CASE("memory stays flat over a million launches", "[long]") {
   CHECK(most < warm + (32 << 20));
 }
 
+TEST_CASE("work behind a view is refused past a limit, and what was accepted runs", "[long]") {
+  constexpr unsigned kLimit = 1 << 18;
+  Fixture f;
+  const auto count = f.zeros(1);
+  const auto add_one = [&] {
+    f.runtime.task([](std::span<unsigned> x) { ++x[0]; }, yoke::modifies(count));
+  };
+  {
+    const auto view = count.modify();
+    for (unsigned i = 1; i < kLimit; ++i) add_one();
+    CHECK_ERROR(Error, mentions("262144") && mentions("close the view"), add_one());
+  }
+  CHECK(contents(count)[0] == kLimit - 1);
+}
+
 }  // namespace work

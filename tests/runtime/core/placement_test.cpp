@@ -148,4 +148,27 @@ TEST_CASE("an idle runtime uses no CPU") {
   CHECK(std::clock() - before < CLOCKS_PER_SEC / 20);
 }
 
+TEST_CASE("borrowed memory comes back when a launch's own functions were its last users") {
+  Fixture f(rigs::mixed().with("even"));
+  Words home = words(1);
+  const bool native = GENERATE(false, true);
+  const auto held = f.zeros();
+  Gate gate(f.runtime, held);
+  {
+    const yoke::Buffer<unsigned> x = f.runtime.borrow(home);
+    const auto own = [x](const yoke::Piece& piece) {
+      return yoke::Elements{piece.begin[0], piece.end[0]};
+    };
+    const auto body = [x](const yoke::Piece& piece, std::span<const unsigned> in,
+                          std::span<unsigned> out, unsigned factor) {
+      for (auto i = piece.begin[0]; i < piece.end[0]; ++i) out[i] = factor * in[i] + 1;
+    };
+    native ? f.kernels.scale.with_native(body).launch(line(), held, x, 3)
+           : f.kernels.scale.launch(line(), held, yoke::by_piece(x, own), 3);
+  }
+  gate.open();
+  f.runtime.finish();
+  CHECK(same(home, Words(kCount, 1)));
+}
+
 }  // namespace work

@@ -66,10 +66,16 @@ TEST_CASE("processes that start at once share a new cache folder") {
 }
 
 TEST_CASE("work in flight ends before the process or the runtime does") {
-  const char* ending = GENERATE("destroy", "return", "exit", "exit-in-view", "exit-in-thread");
+  const char* ending =
+      GENERATE("destroy", "return", "exit", "exit-in-view", "exit-in-thread", "fork");
   const char* staging = GENERATE("YOKE_STAGING=auto", "YOKE_STAGING=always");
   CAPTURE(ending, staging);
   CHECK(scenario(ending, staging) == "right\nstatus 0\n");
+}
+
+TEST_CASE("the library finds the drivers that `yoke run` hides from the loader") {
+  CHECK(scenario("run", assign("YOKE_VENDORS", std::getenv("OCL_ICD_VENDORS")) +
+                            assign("OCL_ICD_VENDORS", rigs::scratch_folder())) == kSplitRightly);
 }
 
 }  // namespace work

@@ -1,4 +1,7 @@
 // A program for process_test.cpp to run. Its argument says how it ends.
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <cstdlib>
 #include <iostream>
 #include <thread>
@@ -51,6 +54,11 @@ void end_with_work_in_flight(std::string_view ending) {
     std::exit(0);
   } else if (ending == "exit-in-thread") {
     std::thread([] { std::exit(0); }).join();
+  } else if (ending == "fork") {
+    // The child has no threads to wait for.
+    int status = 0;
+    if (fork() != 0) wait(&status);
+    std::exit(status == 0 ? 0 : 1);
   }
 }
 

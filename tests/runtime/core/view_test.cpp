@@ -160,4 +160,13 @@ TEST_CASE("Buffers, kernels, views and events outlive their runtime") {
   CHECK(same(contents(x), stirred(stirred(words(1), 5), 6)));
 }
 
+TEST_CASE("a view of a Buffer's last few elements does not hold up a launch on the rest") {
+  Fixture f;
+  const auto x = f.zeros();
+  const auto view = x.slice(kCount - 64, 64).write();
+  const auto rest = x.slice(0, kCount - 64);
+  f.kernels.stir.launch(line(kCount - 64), rest, 7).wait();
+  CHECK(same(contents(rest), Words(kCount - 64, 7)));
+}
+
 }  // namespace work

@@ -19,6 +19,10 @@ void test_failures(void) {
   set_memory(scatter, 0, buffer);
   cl_event failed = NULL;
   OK(clEnqueueTask(own, scatter, 0, NULL, &failed));
+  while (ASK(clGetEventInfo, failed, CL_EVENT_COMMAND_EXECUTION_STATUS)->small > CL_COMPLETE) {
+  }
+  // The failure is no other queue's.
+  OK(clFinish(queue));
   EQUAL(clFinish(own), CL_OUT_OF_RESOURCES);
   EQUAL(ASK(clGetEventInfo, failed, CL_EVENT_COMMAND_EXECUTION_STATUS)->small, CL_OUT_OF_RESOURCES);
   EQUAL(clWaitForEvents(1, &failed), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);

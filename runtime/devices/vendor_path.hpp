@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <string>
 
-namespace yoke::icd {
+namespace yoke::core {
 
 inline constexpr const char* kVendorsVariable = "YOKE_VENDORS";
 inline constexpr const char* kSystemVendors = "/etc/OpenCL/vendors";
@@ -20,4 +20,4 @@ inline std::string loader_vendor_path() {
          variable_or("OCL_ICD_VENDORS", variable_or("OPENCL_VENDOR_PATH", kSystemVendors));
 }
 
-}  // namespace yoke::icd
+}  // namespace yoke::core

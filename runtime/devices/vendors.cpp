@@ -1,4 +1,4 @@
-#include "runtime/icd/vendors.hpp"
+#include "runtime/devices/vendors.hpp"
 
 #include <dlfcn.h>
 
@@ -8,9 +8,9 @@
 #include <set>
 #include <sstream>
 
-#include "runtime/icd/vendor_path.hpp"
+#include "runtime/devices/vendor_path.hpp"
 
-namespace yoke::icd {
+namespace yoke::core {
 namespace {
 
 namespace fs = std::filesystem;
@@ -76,4 +76,4 @@ std::vector<cl_platform_id> vendor_platforms(cl_platform_id own) {
   return beside.empty() ? platforms_along(kSystemVendors, own) : beside;
 }
 
-}  // namespace yoke::icd
+}  // namespace yoke::core
