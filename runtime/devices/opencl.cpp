@@ -17,6 +17,13 @@ std::recursive_mutex& serialised_calls() {
   return *mutex;
 }
 
+/// Every call into Oclgrind writes to a thread-local object, and at exit those go before the static
+/// objects that may hold a runtime. What is let go of after that is left to the end of the process.
+thread_local bool thread_locals_gone = false;
+struct ThreadLocals {
+  ~ThreadLocals() { thread_locals_gone = true; }
+};
+
 const cl_icd_dispatch* table_of(const void* object) {
   return *static_cast<const cl_icd_dispatch* const*>(object);
 }
@@ -62,6 +69,7 @@ std::shared_ptr<Watch> watch_of(Object object, cl_uint context_name) {
 
 template <auto Release, class Object>
 void release_under(const std::shared_ptr<Watch>& watch, Object object) {
+  if (thread_locals_gone && table_of(object) == serialised_table) return;
   if (watch) {
     attempt([&] { watch->run([object] { return call<Release>(object), true; }); });
   } else {
@@ -88,7 +96,7 @@ void release(cl_command_queue queue) {
 void release(cl_context context) {
   release_under<&Table::clReleaseContext>(Watch::any() ? Watch::of(context) : nullptr, context);
 }
-void release(cl_event event) { call<&Table::clReleaseEvent>(event); }
+void release(cl_event event) { release_under<&Table::clReleaseEvent>(nullptr, event); }
 void release(cl_kernel kernel) {
   release_under<&Table::clReleaseKernel>(
       watch_of<&Table::clGetKernelInfo>(kernel, CL_KERNEL_CONTEXT), kernel);
@@ -113,6 +121,7 @@ void serialise(cl_platform_id platform) { serialised_table = table_of(platform);
 
 Driver::Driver(const void* object) : table_(table_of(object)) {
   if (table_ == serialised_table.load(std::memory_order_relaxed)) {
+    [[maybe_unused]] static thread_local const ThreadLocals watch;
     turn_ = std::unique_lock(serialised_calls());
   }
 }

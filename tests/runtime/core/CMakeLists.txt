@@ -24,6 +24,7 @@ target_compile_definitions(core_tests PRIVATE YOKE_LIBRARY="$<TARGET_SONAME_FILE
 add_dependencies(core_tests core_scenario)
 set_target_properties(core_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
-add_test(NAME core COMMAND core_tests "~[long]")
+add_test(NAME core COMMAND core_tests "~[long]~[sweep]")
 add_test(NAME core.long COMMAND core_tests "[long]")
-set_tests_properties(core core.long PROPERTIES TIMEOUT 900)
+add_test(NAME core.sweep COMMAND core_tests "[sweep]")
+set_tests_properties(core core.long core.sweep PROPERTIES TIMEOUT 900)

@@ -59,7 +59,8 @@ std::vector<rigs::Rig> swept_rigs() {
 
 }  // namespace
 
-TEST_CASE("whichever driver call of a job fails, each result is right or a clear error") {
+TEST_CASE("whichever driver call of a job fails, each result is right or a clear error",
+          "[sweep]") {
   const rigs::Rig rig = GENERATE(from_range(swept_rigs()));
   const auto [kind, plan] = GENERATE(table<const char*, Fault::Plan>({
       {"refused", {.count = 1}},
