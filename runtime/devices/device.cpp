@@ -30,6 +30,14 @@ cl_device_id sub_device(cl_device_id parent, unsigned units) {
   return part;
 }
 
+std::string own_options(std::span<const Hardware> all, std::size_t index) {
+  const Hardware& own = all[index];
+  if (own.devices_per_build == 0) return "";
+  const auto build = std::ranges::count(all.first(index), own.identity, &Hardware::identity) /
+                     own.devices_per_build;
+  return build == 0 ? "" : fmt::format(" -D__YOKE_BUILD={}", build);
+}
+
 }  // namespace
 
 Device::Device(Hardware hardware, const Settings& settings, unsigned spare_cores)
@@ -145,6 +153,7 @@ Devices open_devices(std::span<const cl_platform_id> platforms, const Settings& 
     try {
       devices.push_back(opening[i].get());
       devices.back()->slot = devices.size() - 1;
+      devices.back()->own_options = own_options(chosen, i);
     } catch (const cl::Failure& failure) {
       failures += fmt::format("\n  {}: {}", chosen[i].info.name, failure.what());
     }

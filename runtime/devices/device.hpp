@@ -23,6 +23,8 @@ class Device {
 
   /// Its place among the runtime's devices.
   std::size_t slot = 0;
+  /// Follows the options of every build, to keep it apart from those of devices like it.
+  std::string own_options;
 
   const Hardware& hardware() const { return hardware_; }
   const std::string& name() const { return hardware_.info.name; }

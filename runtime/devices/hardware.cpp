@@ -56,8 +56,8 @@ void fill_in(Hardware& hardware) {
                                            : DeviceType::other;
   info.compute_units = std::max(property<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS), 1U);
   info.memory_bytes = property<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE);
-  hardware.identity = fmt::format("{}\n{}\n{}\n{}", platform, info.name, version,
-                                  property<std::string>(id, CL_DRIVER_VERSION));
+  const auto driver = property<std::string>(id, CL_DRIVER_VERSION);
+  hardware.identity = fmt::format("{}\n{}\n{}\n{}", platform, info.name, version, driver);
   // The analysis takes size_t to have 64 bits.
   hardware.usable = property<cl_bool>(id, CL_DEVICE_AVAILABLE) &&
                     property<cl_uint>(id, CL_DEVICE_ADDRESS_BITS) == 64 &&
@@ -83,6 +83,10 @@ void fill_in(Hardware& hardware) {
   hardware.coherent = hardware.host_cores || hardware.fine_grained_svm;
   hardware.location = location_of(hardware);
   hardware.compiles_at_launch = platform == "Portable Computing Language";
+  // PoCL before 6 counts the users of a compiled kernel against the wrong entry of its cache when
+  // they differ in width, and aborts. Version 3 counts each twice, which hides one mistake.
+  if (hardware.compiles_at_launch && !hardware.remote && driver < "6" && driver.find('.') == 1)
+    hardware.devices_per_build = driver.starts_with('3') ? 2 : 1;
   hardware.images = property<cl_bool>(id, CL_DEVICE_IMAGE_SUPPORT) != 0;
   const double lanes = info.type == DeviceType::gpu ? 128 : 8;
   const double hertz = 1e6 * std::max(property<cl_uint>(id, CL_DEVICE_MAX_CLOCK_FREQUENCY), 1000U);

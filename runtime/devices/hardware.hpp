@@ -35,6 +35,8 @@ struct Hardware {
   bool fine_grained_svm = false;
   /// Whether the driver compiles a kernel again for each new shape of launch.
   bool compiles_at_launch = false;
+  /// How many devices like it may run one build of a kernel at once; 0 if there is no limit.
+  unsigned devices_per_build = 0;
   bool images = false;
   /// Operations per second, as far as its properties tell.
   double peak = 1;

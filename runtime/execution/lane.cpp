@@ -22,14 +22,15 @@ void Lane::stop() {
   thread_ = {};
 }
 
-void Lane::prepare(bool timed, bool brief) {
-  cl_command_queue wanted = timed || device_.in_place() ? device_.compute() : device_.upload();
+void Lane::prepare(bool timed, bool brief, bool in_team) {
+  const bool must_compute = timed || device_.in_place();
+  cl_command_queue wanted = must_compute ? device_.compute(in_team) : device_.upload();
   if (idle()) {
     queue_ = wanted;
     return;
   }
   fence_last(brief);
-  if (timed && queue_ != wanted) change_queue(wanted);
+  if (must_compute && queue_ != wanted) change_queue(wanted);
 }
 
 /// Lets the last flight be waited for without the next, unless both are brief.

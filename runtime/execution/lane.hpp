@@ -22,7 +22,7 @@ class Lane {
 
   /// These four need the right to issue commands. prepare() comes before each flight, and makes
   /// sure that only brief ones are ever waited for together. Its kernel then goes to queue().
-  void prepare(bool timed, bool brief);
+  void prepare(bool timed, bool brief, bool in_team = false);
   cl_command_queue queue() const { return queue_; }
   /// Whether a brief flight should be flushed too, which costs NVIDIA a third of a launch.
   bool flush_is_due() const { return idle() || pushed_ % 16 == 0; }
@@ -51,8 +51,9 @@ class Lane {
 
   const Device& device_;
   Link& link_;
-  /// The queue of the last kernel. On one that keeps time, each small copy takes NVIDIA 9 us more,
-  /// so untimed work that finds the lane idle goes to the upload queue instead.
+  /// The queue of the last kernel; kernels run on one at a time. On one that keeps time, each small
+  /// copy takes NVIDIA 9 us more, so untimed work that finds the lane idle goes to the upload queue
+  /// instead.
   std::atomic<cl_command_queue> queue_;
 
   /// Held by the thread that is landing flights; guards `covered_`.

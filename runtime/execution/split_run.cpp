@@ -128,7 +128,9 @@ void SplitRun::issue(std::size_t device, Span slabs, std::size_t turn) {
   }
   station.feeding = true;
   std::unique_lock issuing(station.issue);
-  station.lane.prepare(true, false);
+  const bool in_team =
+      !decision_.sitings[device].staged() && !std::has_single_bit(decision_.plan.team);
+  station.lane.prepare(true, false, in_team);
   if (!piece->error) piece->error = attempt([&] { stage_and_run(*piece, turn); });
   const Ticket ticket = station.lane.push(std::move(piece));
   issuing.unlock();
@@ -148,8 +150,7 @@ void SplitRun::run_on_host(Piece& piece) {
 void SplitRun::stage_and_run(Piece& piece, std::size_t turn) {
   const Siting& siting = decision_.sitings[piece.device];
   PerMemory<Claim>& claims = piece.claims->claims;
-  const bool in_team = !siting.staged() && !std::has_single_bit(decision_.plan.team);
-  PieceIssuer issuer(request_, piece.device, core_.devices[piece.device]->compute(in_team), piece,
+  PieceIssuer issuer(request_, piece.device, core_.stations[piece.device]->lane.queue(), piece,
                      piece.fetched);
   std::size_t window = turn;
   for (std::size_t m = 0; m < claims.size(); ++m) {

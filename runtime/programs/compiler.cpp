@@ -43,7 +43,8 @@ void Compiler::finish_build(const cl::Program& program, const std::string& optio
   cl_device_id id = device_.hardware().id;
   try {
     device_.check_health();
-    YOKE_CL(clBuildProgram, program.get(), 1, &id, options.c_str(), nullptr, nullptr);
+    YOKE_CL(clBuildProgram, program.get(), 1, &id, (options + device_.own_options).c_str(), nullptr,
+            nullptr);
   } catch (const cl::Failure& failure) {
     std::string log;
     attempt([&] {
@@ -79,7 +80,8 @@ cl::Program Compiler::load(const std::string& binary, const std::string& options
 
 cl::Program Compiler::build_cached(const std::string& source, const std::string& options,
                                    std::size_t kernels, std::uint64_t occasion) const {
-  const std::string key = DiskCache::key({"binary", device_.hardware().identity, source, options});
+  const std::string key = DiskCache::key(
+      {"binary", device_.hardware().identity, source, options + device_.own_options});
   const std::optional<std::string> saved = cache_.get(key);
   if (saved && !saved->starts_with(kSeenOnce)) {
     try {

@@ -65,6 +65,11 @@ TEST_CASE("processes that start at once share a new cache folder") {
   for (auto& process : processes) CHECK(process.get() == kSplitRightly);
 }
 
+TEST_CASE("four PoCL devices can run one kernel at different widths at once") {
+  CHECK(scenario("widen", "POCL_MAX_PTHREAD_COUNT=64 YOKE_POLICY=shares:1,2,3,4 YOKE_DEVICES=" +
+                              rigs::in_place(4).options.devices) == "split\nstatus 0\n");
+}
+
 TEST_CASE("work in flight ends before the process or the runtime does") {
   const char* ending =
       GENERATE("destroy", "return", "exit", "exit-in-view", "exit-in-thread", "fork");

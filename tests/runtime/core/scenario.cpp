@@ -1,4 +1,4 @@
-// A program for process_test.cpp to run. Its argument says how it ends.
+// A program for process_test.cpp to run. Its argument says what it does, or how it ends.
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,6 +18,24 @@ void run_once() {
   Words out(kCount);
   const bool split = Kernels(runtime.build(kSource)).blend.launch(line(), in, out).report().split();
   std::cout << (out == blended(in) ? "right, " : "wrong, ") << (split ? "split\n" : "whole\n");
+}
+
+/// Launches that grow, in unequal pieces that last long enough to overlap.
+void widen() {
+  yoke::Runtime runtime;
+  const yoke::Program program = runtime.build(R"(
+      kernel void k(global uint* x, int rounds) {
+        uint value = get_global_id(0);
+        for (int i = 0; i < rounds; ++i) value = 31 * value ^ value >> 7;
+        x[get_global_id(0)] = value;
+      })");
+  bool split = true;
+  for (int step = 1; step < 40; ++step) {
+    Words x(10 * static_cast<std::size_t>(step));
+    const auto range = yoke::NDRange({x.size()}).local({1});
+    split &= program.kernel("k").launch(range, x, 1'000'000 / step).report().split();
+  }
+  std::cout << (split ? "split\n" : "whole\n");
 }
 
 /// Starts a chain of launches, and a task that prints whether their result is right.
@@ -67,7 +85,13 @@ void end_with_work_in_flight(std::string_view ending) {
 
 int main(int argc, char** argv) try {
   const std::string_view name = argc > 1 ? argv[1] : "run";
-  name == "run" ? work::run_once() : work::end_with_work_in_flight(name);
+  if (name == "run") {
+    work::run_once();
+  } else if (name == "widen") {
+    work::widen();
+  } else {
+    work::end_with_work_in_flight(name);
+  }
 } catch (const yoke::Error& error) {
   std::cerr << error.what() << '\n';
   return 1;
