@@ -98,6 +98,9 @@ class Adaptive : public Policy {
               ? slabs
               : std::round(slabs * job.profile.place(static_cast<double>(given) / slabs));
       member.home = home = {{home.span.end, static_cast<Slabs>(end)}, !home.descending};
+      // Shares are of the kernel's work, and transfers do not follow that where it is uneven.
+      const double weight = home.span.empty() ? 1 : job.profile.weight(home.span, job.slabs);
+      is_short_ &= std::abs(weight - 1) < 0.1;
     }
   }
 
@@ -326,7 +329,7 @@ class Adaptive : public Policy {
   Job job_;
   /// Whether no device had been measured when the launch began.
   bool unplanned_;
-  /// Whether it is too short for more pieces to make up for their overhead.
+  /// Whether the work is even, and too short for more pieces to make up for their overhead.
   bool is_short_ = false;
   std::vector<Member> members_;
   Lot front_;

@@ -8,6 +8,21 @@
 #include "runtime/support/errors.hpp"
 
 namespace yoke {
+namespace {
+
+void warn_of_unobserved(core::Core& core) {
+  try {
+    if (const std::exception_ptr error = core.graph.take_unobserved())
+      std::rethrow_exception(error);
+  } catch (const CancelledError&) {
+    // The user asked for that.
+  } catch (...) {
+    core.log.warn("nobody waited for work that failed: " +
+                  core::message_of(std::current_exception()));
+  }
+}
+
+}  // namespace
 
 Runtime::Runtime(const Options& options)
     : core_(core::Core::open(options, core::loader_platforms())) {
@@ -17,10 +32,7 @@ Runtime::Runtime(const Options& options)
 Runtime::~Runtime() {
   if (core::on_runtime_thread || core::ending_launch || core_->inherited()) return;
   core_->settle();
-  core::attempt([&] {
-    if (const std::exception_ptr error = core_->graph.take_unobserved())
-      core_->log.warn("nobody waited for work that failed: " + core::message_of(error));
-  });
+  core::attempt([&] { warn_of_unobserved(*core_); });
 }
 
 std::vector<DeviceInfo> Runtime::devices() const {

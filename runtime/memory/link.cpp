@@ -67,8 +67,7 @@ void Link::bounce(Direction direction, Transfers& transfers, const HostSide& hos
       rect.bytes() <= kSmallSlot ? (up ? small_up_ : small_down_) : (up ? large_up_ : large_down_);
   // A device reads slowly from the cores' caches, but going past them costs memory bandwidth,
   // which is short when much travels both ways.
-  static const Bytes XF = getenv("YOKE_X") ? atoi(getenv("YOKE_X")) : 2;
-  surplus_ = std::clamp(surplus_ + (up ? 1 : -XF) * rect.bytes(), -4 * kStep, 4 * kStep);
+  surplus_ = std::clamp(surplus_ + (up ? 1 : -1) * rect.bytes(), -4 * kStep, 4 * kStep);
   const bool streaming = rect.bytes() > kSmallSlot && (!host.streaming || surplus_ > 2 * kStep);
   std::byte* data = host.data + (rect.offset - host.origin);
   transfers.bounces.push_back(ring.use([&](std::byte* slot) {

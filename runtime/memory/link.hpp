@@ -72,7 +72,7 @@ class Link {
   const Device& device_;
   Threads& threads_;
   SlotRing small_up_, small_down_, large_up_, large_down_;
-  /// By how much recent uploads through slots exceed twice the downloads.
+  /// By how much recent uploads through slots exceed the downloads.
   std::atomic<Bytes> surplus_ = 0;
 };
 
