@@ -6,8 +6,10 @@
 #include <tbb/task_arena.h>
 
 #include <atomic>
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
 #include <condition_variable>
-#include <deque>
+#include <optional>
 #include <thread>
 #include <utility>
 
@@ -39,8 +41,8 @@ struct Vigil {
 };
 
 /// Host tasks may block on files or on each other, so a small machine gets more than its cores.
-int task_threads() { return static_cast<int>(std::max(host_cores(), 4U)); }
-constexpr int kChoreThreads = 4;
+unsigned task_threads() { return std::max(host_cores(), 4U); }
+constexpr unsigned kChoreThreads = 4;
 
 void loop(tbb::task_arena& arena, std::int64_t count, std::int64_t grain,
           const Threads::RangeBody& body) {
@@ -73,50 +75,42 @@ unsigned host_cores() {
 struct Threads::Arenas {
   explicit Arenas(unsigned kernel_cores) : kernels(static_cast<int>(kernel_cores)) {}
 
-  /// Room for every host task beside a full loop. It does not widen the user's own arenas.
+  /// Room for every chore beside a full loop. It does not widen the user's own arenas.
   tbb::global_control workers{tbb::global_control::max_allowed_parallelism,
-                              host_cores() + task_threads() + kChoreThreads};
+                              host_cores() + kChoreThreads};
   tbb::task_arena copies{static_cast<int>(std::max(host_cores(), 3U)), 2,
                          tbb::task_arena::priority::high};
   std::shared_ptr<Vigil> vigil = std::make_shared<Vigil>();
   tbb::task_arena kernels;
 
-  /// Tasks wait here, under `mutex`, so that they start in the order in which they came.
-  struct Line {
-    tbb::task_arena arena;
-    std::deque<std::function<void()>> waiting{};
-  };
-  Line tasks{{task_threads(), 0, tbb::task_arena::priority::high}};
-  Line chores{{kChoreThreads, 0, tbb::task_arena::priority::high}};
+  tbb::task_arena chores{kChoreThreads, 0, tbb::task_arena::priority::high};
 
-  void spawn(Line& line, std::function<void()> task) {
-    {
-      const std::lock_guard lock(mutex);
-      line.waiting.push_back(std::move(task));
-      ++unfinished;
-    }
+  /// `task`, counted among the unfinished until it has run and is gone.
+  auto counted(std::function<void()> task) {
+    const auto own = std::make_shared<std::function<void()>>(std::move(task));
+    const std::lock_guard lock(mutex);
+    ++unfinished;
     spawned.give();
-    line.arena.enqueue([this, &line] { run_next(line); });
-  }
-
-  void run_next(Line& line) {
-    spawned.take();
-    std::unique_lock lock(mutex);
-    std::function<void()> task = std::move(line.waiting.front());
-    line.waiting.pop_front();
-    lock.unlock();
-    const bool was = std::exchange(on_runtime_thread, true);
-    std::exchange(task, nullptr)();
-    on_runtime_thread = was;
-    lock.lock();
-    if (--unfinished == 0) all_finished.notify_all();
+    return [this, own] {
+      spawned.take();
+      const bool was = std::exchange(on_runtime_thread, true);
+      std::exchange(*own, nullptr)();
+      on_runtime_thread = was;
+      const std::lock_guard ending(mutex);
+      if (--unfinished == 0) all_finished.notify_all();
+    };
   }
 
   Handover spawned;
-  /// Guards the lines and `unfinished`.
+  /// Guards `unfinished`.
   std::mutex mutex;
   std::condition_variable all_finished;
   std::size_t unfinished = 0;
+
+  /// Host tasks start in the order in which they came, and may call exit(), which crashes on a
+  /// thread of oneTBB's.
+  std::once_flag first_task;
+  std::optional<boost::asio::thread_pool> tasks;
 };
 
 Threads::Threads(unsigned kernel_cores) : arenas_(std::make_unique<Arenas>(kernel_cores)) {}
@@ -146,10 +140,13 @@ void Threads::kernel_loop(std::int64_t count, std::int64_t grain, const RangeBod
   loop(arenas_->kernels, count, grain, body);
 }
 
-void Threads::spawn(std::function<void()> task) { arenas_->spawn(arenas_->tasks, std::move(task)); }
+void Threads::spawn(std::function<void()> task) {
+  std::call_once(arenas_->first_task, [&] { arenas_->tasks.emplace(task_threads()); });
+  boost::asio::post(*arenas_->tasks, arenas_->counted(std::move(task)));
+}
 
 void Threads::spawn_chore(std::function<void()> task) {
-  arenas_->spawn(arenas_->chores, std::move(task));
+  arenas_->chores.enqueue(arenas_->counted(std::move(task)));
 }
 
 void Threads::wait_for_tasks() {

@@ -71,8 +71,8 @@ TEST_CASE("four PoCL devices can run one kernel at different widths at once") {
 }
 
 TEST_CASE("work in flight ends before the process or the runtime does") {
-  const char* ending =
-      GENERATE("destroy", "return", "exit", "exit-in-view", "exit-in-thread", "fork");
+  const char* ending = GENERATE("destroy", "return", "exit", "exit-in-view", "exit-in-thread",
+                                "exit-in-task", "fork");
   const char* staging = GENERATE("YOKE_STAGING=auto", "YOKE_STAGING=always");
   CAPTURE(ending, staging);
   CHECK(scenario(ending, staging) == "right\nstatus 0\n");

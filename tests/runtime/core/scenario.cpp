@@ -72,6 +72,9 @@ void end_with_work_in_flight(std::string_view ending) {
     std::exit(0);
   } else if (ending == "exit-in-thread") {
     std::thread([] { std::exit(0); }).join();
+  } else if (ending == "exit-in-task") {
+    runtime->finish();
+    runtime->task([] { std::exit(0); }).wait();
   } else if (ending == "fork") {
     // The child has no threads to wait for.
     int status = 0;
