@@ -128,7 +128,8 @@ void Experience::learn_rates(const Job& job, const PerDevice<Usage>& usage) {
   for (std::size_t d = 0; d < usage.size(); ++d) {
     if (sums[d].paid == 0) continue;
     const KernelRate old = rates[d];
-    const Seconds overhead = job.devices[d].latency * static_cast<double>(usage[d].pieces.size());
+    const Seconds overhead = std::max(job.devices[d].latency, 2 * job.devices[d].piece) *
+                             static_cast<double>(usage[d].pieces.size());
     if (sums[d].kernel < 4 * overhead && sums[d].slabs < static_cast<double>(job.slabs) / 4) {
       // Such a time is mostly overhead, and only a limit. Hope earns the device a larger piece.
       rates[d] = {old.sure ? std::min(old.compute, sample(d)) : sample(d) / kHope, spent, old.sure};

@@ -34,7 +34,7 @@ struct Stint {
     times[0] = std::min(times[0], time);
     is_short = times[0] * items < 5e-3;
     ++cold;
-    warm = cold >= (!is_short ? 2 : level ? 4 : 6);
+    warm = cold >= (!is_short ? 3 : level ? 4 : 6);
   }
 
   /// A launch whose time was not seen has had its chance too, or the team would be tried for ever.

@@ -131,7 +131,7 @@ void Launch::landed() {
   const bool seen = issued_ > 0 && awaited - issued_ < std::max(10e-6, (end - awaited) / 2);
   if (!kernels.empty()) {
     tally.kernel = kernel_time();
-    tally.compile = compile_time(0);
+    tally.compile = issued_ > 0 ? compile_time(0) : 0;
     attempt([&] {
       began = uploads.bytes > 0 ? started_ : kernels.front().times().start;
       ended = std::max(kernels.back().times().end, began);

@@ -17,7 +17,7 @@ endfunction()
 
 # The exit status says that every result was verified.
 bench(--workloads black-scholes,blur,dot,gemm,heavy,histogram,mandelbrot
-  --workloads fir,luma,nbody,nearest,saxpy,spmv,transpose,yolo
+  --workloads fir,gemv,luma,nbody,nearest,pool,saxpy,spmv,transpose,yolo
   --sizes 5003 --contenders yoke/pinned,plain/cpu/ordinary,starpu/shipped/lws)
 
 bench(--workloads memory,scale,capped,pipeline --sizes 100003)

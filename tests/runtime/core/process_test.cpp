@@ -71,11 +71,16 @@ TEST_CASE("four PoCL devices can run one kernel at different widths at once") {
 }
 
 TEST_CASE("work in flight ends before the process or the runtime does") {
-  const char* ending = GENERATE("destroy", "return", "exit", "exit-in-view", "exit-in-thread",
-                                "exit-in-task", "fork");
+  const char* ending =
+      GENERATE("destroy", "return", "exit", "exit-in-view", "exit-in-thread", "exit-in-task");
   const char* staging = GENERATE("YOKE_STAGING=auto", "YOKE_STAGING=always");
   CAPTURE(ending, staging);
   CHECK(scenario(ending, staging) == "right\nstatus 0\n");
+}
+
+TEST_CASE("a forked child exits cleanly, and leaves the work to its parent") {
+  // To a leak checker, what the parent's threads hold is lost in the child.
+  CHECK(scenario("fork", "LSAN_OPTIONS=detect_leaks=0") == "right\nstatus 0\n");
 }
 
 TEST_CASE("the library finds the drivers that `yoke run` hides from the loader") {

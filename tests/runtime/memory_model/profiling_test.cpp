@@ -88,6 +88,7 @@ TEST_CASE("a summary says what bound the launch, and what would help") {
     std::vector<unsigned> out(128);
     return kernel.launch(line(128), table, table_size, rounds, out).report();
   };
+  summary(16, 0);  // PoCL compiles in the first launch.
   // Each case is lopsided by orders of magnitude, so a busy machine does not change the verdict.
   const yoke::Report computing = summary(16, 500'000), copying = summary(1 << 25, 0);
   CHECK(computing.bound == "compute");
