@@ -27,6 +27,8 @@ struct DeviceCost {
   bool late = false;
   /// It needs the host's cores, so it is slower in a team than alone.
   bool contends = false;
+  /// Its transfers need those cores, to copy ordinary memory.
+  bool copies = false;
   /// Arithmetic per second by the device's own account. It bounds the risk of a first piece and
   /// never sets a share.
   double peak = 1;

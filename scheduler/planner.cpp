@@ -12,6 +12,8 @@ constexpr double kLeastShare = 0.012;
 constexpr double kWorthwhile = 1.02;
 /// The part of a kernel's time that may go into measuring again what was left out.
 constexpr double kTrialBudget = 0.01;
+/// How much a team slows transfers that need the cores on which one of its kernels runs.
+constexpr double kCrowding = 2;
 
 /// `pace` behind the device's queue, and with its part of the cost of moving data for good.
 Pace from_now(Pace pace, const DeviceCost& cost) {
@@ -30,6 +32,7 @@ class Planner {
         slabs_(static_cast<double>(job.slabs)) {
     for (std::size_t d = 0; d < count(); ++d) {
       const DeviceCost& cost = job.devices[d];
+      if (cost.contends) contenders_ |= only(d);
       if (cost.usable) usable_ |= only(d);
       if (cost.usable && !cost.late) ready_ |= only(d);
       if (cost.usable && !cost.late && cost.known()) known_ |= only(d);
@@ -76,9 +79,7 @@ class Planner {
       if (plan.estimate * margin < best.estimate) std::swap(best, plan);
       if (plan.estimate < retrial.estimate && due(plan, best)) retrial = std::move(plan);
     };
-    Team contenders = 0;
     for (std::size_t d = 0; d < count(); ++d) {
-      if (job_.devices[d].contends) contenders |= only(d);
       if (!has(known_, d)) continue;
       Plan alone = evaluate(only(d));
       // A team can make up for a false hope. Alone, only a very short launch may bet on one.
@@ -90,7 +91,7 @@ class Planner {
     if (job_.slabs > 1 && !std::has_single_bit(known_) && best.estimate > job_.handoff) {
       const Team all = worthwhile(known_);
       if (std::popcount(all) > 1) offer(evaluate(all), kWorthwhile);
-      const Team calm = all & ~contenders;
+      const Team calm = all & ~contenders_;
       if (calm != all && std::popcount(calm) > 1) offer(evaluate(calm), kWorthwhile);
     }
     if (!due(retrial, best)) return best;
@@ -136,7 +137,11 @@ class Planner {
     PerDevice<Pace> now(count());
     for (std::size_t d = 0; d < count(); ++d) {
       if (!has(team, d)) continue;
-      const DeviceCost& cost = job_.devices[d];
+      DeviceCost cost = job_.devices[d];
+      if (cost.copies && (team & contenders_) != 0) {
+        cost.upload *= kCrowding;
+        cost.download *= kCrowding;
+      }
       Pace& pace = plan.paces[d] = steady_pace(cost, job_.slabs);
       if (!alone) pace.fixed += job_.handoff;
       if (!alone && outcome && outcome->rates[d] > 0) {
@@ -173,8 +178,7 @@ class Planner {
     if (in_team == 0) return modelled;
     // Alone it has all the cores, and the data of a short launch may stay in its caches.
     if (job_.devices[device].contends) return (modelled < 20e-3 ? 0.3 : 0.65) * modelled;
-    // A team slows its transfers, but hardly to less than half.
-    return modelled < 10 * job_.cold_start() ? modelled : std::max(modelled, in_team / 2);
+    return modelled < 10 * job_.cold_start() ? modelled : std::max(modelled, in_team / kCrowding);
   }
 
   /// Shares that finish together, unless those of the last launch are nearly as good.
@@ -227,8 +231,13 @@ class Planner {
     if (!divisible) return;
     const Seconds delay = std::max(fearful.time(std::max(cost.width, 1.0)) - plan.estimate, 0.0);
     const bool promising = untried && hopeful.slabs_by(plan.estimate) > 0.05 * slabs_;
-    const Seconds loss = delay + job_.cold_start() / 2 + 0.2 * plan.estimate;
-    if (promising ? delay <= daring : loss <= budget) {
+    // A device that does well on its piece stays in, even where the team is known to be worse.
+    const auto affordable = [&] {
+      const Seconds loss = delay + job_.cold_start() / 2 + 0.2 * plan.estimate;
+      if (loss > budget || untried || cost.late || plan.probes != 0) return loss <= budget;
+      return loss + evaluate(plan.team | only(device)).estimate - plan.estimate <= budget;
+    };
+    if (promising ? delay <= daring : affordable()) {
       plan.team |= only(device);
       plan.probes |= only(device);
     }
@@ -238,6 +247,7 @@ class Planner {
   const Experience& experience_;
   const Outcome* latest_;
   double slabs_;
+  Team contenders_ = 0;
   Team usable_ = 0;
   Team ready_ = 0;
   Team known_ = 0;

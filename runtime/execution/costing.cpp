@@ -191,6 +191,9 @@ class Coster {
     cost.latency += commands;
     cost.piece += commands > 0 ? commands + rates.command / 2 : 0;
     if (locked) return;
+    // Behind a slow link the copying has time to spare.
+    cost.copies |=
+        !cost.contends && lack.missing + returning > Link::kStep && rates.copy > rates.up / 4;
     result_.copying[device] += rates.transfer(lack.missing, 0, false);
     if (horizon == 1) unlocked_ += static_cast<double>(lack.missing);
     unlocked_ += static_cast<double>(returning);

@@ -175,6 +175,20 @@ TEST_CASE("a rate that was once measured 200 times too slow does not stay so") {
   }
 }
 
+TEST_CASE("a slow CPU stays out if its cores are needed to copy for a faster device") {
+  Job job = scenario(kSlabs, {device(0.5, kSlabs), linked(0.001, 0.05, kSlabs)}).job;
+  job.devices[0].contends = true;
+  Experience experience = knowing(job);
+  CHECK(plan_launch(job, experience).team == (only(0) | only(1)));
+  job.devices[1].copies = true;
+  CHECK(plan_launch(job, experience).team == only(1));
+  // Measuring it again has to wait until the loss can be afforded.
+  experience.spent = 2;
+  CHECK(plan_launch(job, experience).team == only(1));
+  experience.spent = 10;
+  CHECK(plan_launch(job, experience).probes == only(0));
+}
+
 TEST_CASE("work that is queued ahead counts") {
   Job job = scenario(1, {device(0.010, 1), device(0.015, 1)}).job;
   CHECK(plan_launch(job, knowing(job)).team == only(0));
