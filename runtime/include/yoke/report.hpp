@@ -15,7 +15,7 @@ struct DeviceReport {
   /// Bytes that this launch copied to and from the device's private memory.
   std::uint64_t bytes_in = 0;
   std::uint64_t bytes_out = 0;
-  /// Time in pieces for which the driver may have compiled the kernel.
+  /// The wait, outside the kernel, in pieces for which the driver may have compiled it.
   double compile_seconds = 0;
   std::vector<Piece> pieces;
   /// Time in the kernel, by the device's clock, and time in which it had no piece to work on.

@@ -54,7 +54,8 @@ class YOKE_API Runtime {
 
   /// A Buffer whose host memory is `range` itself, read-only if that is const. The host leaves the
   /// range alone, but for views, until the last copy of the Buffer is destroyed. That waits for the
-  /// work on it and brings the result home.
+  /// work on it and brings the result home, unless the thread's own view or task holds that work
+  /// up; finish() then does.
   template <std::ranges::contiguous_range Range, class T = std::ranges::range_value_t<Range>>
     requires std::ranges::borrowed_range<Range>
   Buffer<T> borrow(Range&& range, const BufferOptions& options = {}) {
