@@ -56,9 +56,9 @@ std::vector<kernels::Binding> bindings_of(const KernelState& kernel, const sched
 
 /// Nearly all of an argument counts as all, so that each step of a stencil hides the one before.
 Region ordering_hull(const Region& region, const Call& call, std::size_t memory) {
-  const Region hull = region.hull();
+  Region hull = region.hull();
   for (const Call::Argument& argument : call.arguments) {
-    const Region given(argument.offset - argument.behind, argument.offset + argument.size);
+    Region given(argument.offset - argument.behind, argument.offset + argument.size);
     if (std::cmp_equal(argument.memory, memory) && given.contains(hull) &&
         given.bytes() - hull.bytes() <= given.bytes() / 16)
       return given;
