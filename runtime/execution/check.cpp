@@ -104,6 +104,7 @@ Check::Check(const Request& request) : request_(request) {
                          return ownership.anywhere();
                        }));
     copy->wrote(kHost, all);
+    copy_region(core.threads, before_.emplace_back(original.size()).data(), copy->data(), all);
     memory = {copy, true};
     copies_.push_back(std::move(copy));
   }
@@ -121,19 +122,21 @@ void Check::compare_argument(std::size_t index) const {
   const Call::Argument& argument = request_.call.arguments[index];
   Allocation& allocation = request_.allocation(argument.memory);
   const HostMemory result(allocation.size());
-  // Other launches may be writing the rest.
   const Region held = allocation.with_state([&](const scheduler::Ownership& ownership, auto&) {
-    return ownership.anywhere().clipped(argument.offset, argument.offset + argument.size) &
-           request_.use(argument.memory).whole.write;
+    return ownership.anywhere().clipped(argument.offset, argument.offset + argument.size);
   });
   allocation.read_into(result.data(), 0, held);
   const std::byte* split = result.data() + argument.offset;
   const std::byte* whole = copies_[argument.memory]->data() + argument.offset;
+  const std::byte* before = before_[argument.memory].data() + argument.offset;
   const Bytes step = step_of(parameter);
   for (Bytes at = 0; at + step <= argument.size; at += step) {
-    if (agree_at(parameter, split, whole, at, argument.size) ||
-        !held.contains({argument.offset + at, argument.offset + at + step}))
-      continue;
+    if (agree_at(parameter, split, whole, at, argument.size)) continue;
+    const Region bytes(argument.offset + at, argument.offset + at + step);
+    // Other launches may be writing what neither run of this one does.
+    const bool written = request_.use(argument.memory).whole.write.intersects(bytes) ||
+                         std::memcmp(whole + at, before + at, step) != 0;
+    if (!written || !held.contains(bytes)) continue;
     throw CheckError(with_numbers(parameter, split + at, whole + at, [&](auto a, auto b) {
       return fmt::format(
           "{}: {}[{}] (byte {}) is {} when the launch is split, but {} when it runs whole",

@@ -18,6 +18,8 @@ class Check {
 
   const Request& request_;
   std::vector<std::shared_ptr<Allocation>> copies_;
+  /// What the copies held before the whole launch ran on them.
+  std::vector<HostMemory> before_;
 };
 
 }  // namespace yoke::core

@@ -241,7 +241,7 @@ void Graph::make_room(std::unique_lock<std::mutex>& lock) {
   }
   room_ = stuck.size() + kMostPending;
   lock.unlock();
-  for (std::shared_ptr<Node>& node : oldest) wait(*std::exchange(node, nullptr));
+  for (; !oldest.empty(); oldest.pop_back()) wait(*oldest.back());
   lock.lock();
 }
 

@@ -29,6 +29,18 @@ TEST_CASE("check mode names the first element that a false declaration spoils") 
   CHECK(f.works());
 }
 
+TEST_CASE("check mode notices writes that a false declaration leaves out") {
+  const Variable check("YOKE_CHECK", "1");
+  Fixture f;
+  const Words in = words(1);
+  Words out(kCount);
+  const auto all_but_last = [](const yoke::Piece& piece) {
+    return yoke::Elements{piece.begin[0], std::min<std::size_t>(piece.end[0], kCount - 1)};
+  };
+  CHECK_ERROR(CheckError, mentions("scale: out[16383]"),
+              f.kernels.scale.launch(line(), in, yoke::by_piece(out, all_but_last), 3).wait());
+}
+
 TEST_CASE("check mode notices a native body that differs from its kernel") {
   const Variable check("YOKE_CHECK", "1");
   Fixture f(rigs::mixed().with("even"));
