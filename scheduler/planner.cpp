@@ -88,7 +88,7 @@ class Planner {
       if (risk > job_.cold_start()) alone.estimate += risk;
       offer(std::move(alone), 1);
     }
-    if (job_.slabs > 1 && !std::has_single_bit(known_) && best.estimate > job_.handoff) {
+    if (!std::has_single_bit(known_) && has_work_to_share(best)) {
       const Team all = worthwhile(known_);
       if (std::popcount(all) > 1) offer(evaluate(all), kWorthwhile);
       const Team calm = all & ~contenders_;
@@ -97,6 +97,15 @@ class Planner {
     if (!due(retrial, best)) return best;
     retrial.why = Plan::Why::trial;
     return retrial;
+  }
+
+  /// However long a launch takes, more devices can only share its kernel and its transfers.
+  bool has_work_to_share(const Plan& plan) const {
+    if (!std::has_single_bit(plan.team)) return true;
+    const DeviceCost& cost = job_.devices[std::countr_zero(plan.team)];
+    const Seconds slab = cost.compute * (cost.hoped ? kHope : 1) + cost.upload + cost.download;
+    const Seconds work = slab * slabs_ + cost.move * (slabs_ - cost.held);
+    return job_.slabs > 1 && std::min(work, plan.estimate) > job_.handoff;
   }
 
   /// Whether a runner-up has waited long enough to be given another launch.
@@ -212,7 +221,7 @@ class Planner {
     const Seconds budget = kTrialBudget * (experience_.spent - sampled_at) - cost.compile;
     const Seconds daring = std::max(2e-3, experience_.spent / 4);
     const bool untried = !cost.known();
-    const bool divisible = job_.slabs > 1 && plan.estimate > 2 * job_.handoff;
+    const bool divisible = has_work_to_share(plan) && plan.estimate > 2 * job_.handoff;
 
     const bool may_stand_in = !cost.late && plan.why != Plan::Why::trial && plan.probes == 0 &&
                               (!divisible || plan.estimate < 3 * job_.cold_start());

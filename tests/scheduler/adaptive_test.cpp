@@ -94,6 +94,19 @@ TEST_CASE("a small launch stays in one piece on the device that answers first") 
   CHECK(launch.pieces[0] == std::vector<Span>{{0, 16}});
 }
 
+TEST_CASE("a launch that is all overhead is never split, however slow a busy host makes it") {
+  Job job = scenario(8, {device(3e-6, 8), device(3e-6, 8), device(3e-6, 8)}).job;
+  for (DeviceCost& cost : job.devices) cost.latency = 100e-6;
+  Experience experience = knowing(job);
+  for (int i = 0; i < 200; ++i) {
+    const Plan plan = plan_launch(job, experience);
+    REQUIRE(std::has_single_bit(plan.team));
+    PerDevice<Usage> usage(3);
+    usage[std::countr_zero(plan.team)] = {{{{0, 8}, 3e-6}}, 2e-3};
+    experience.learn(job, plan, usage, 2e-3);
+  }
+}
+
 TEST_CASE("a device that is slow only in its first launch after a rest is found") {
   const Job machine = scenario(1, {device(100e-6, 1), device(180e-6, 1)}).job;
   Experience experience;
