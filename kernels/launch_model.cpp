@@ -58,7 +58,7 @@ Footprints evaluate(const Launch& launch, const Box& groups, std::size_t allocat
     if (launch.variants[v] == launch.variants.front()) continue;
     Footprints other(allocations);
     std::optional<Overrun> others;
-    add_variant(launch, *launch.variants[v], groups, other, &others);
+    add_variant(launch, *launch.variants[v], groups, other, overrun ? &others : nullptr);
     if (overrun && !others) overrun->reset();
     for (std::size_t a = 0; a < allocations; ++a) {
       widen(result[a].read, other[a].read);

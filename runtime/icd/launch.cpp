@@ -51,9 +51,12 @@ class KernelLaunch {
   KernelLaunch(const _cl_kernel& kernel, const NDRange& range, bool timed)
       : choice_(kernel.choice), range_(range), timed_(timed) {
     for (const KernelArgument& argument : kernel.arguments) add(argument);
+    if (kernel.indirect.empty()) return;
+    auto widened = std::make_shared<core::KernelChoice>(*choice_);
     for (const auto& weak : kernel.indirect) {
-      if (const auto allocation = weak.lock()) reach(allocation);
+      if (const auto allocation = weak.lock()) widened->indirect.push_back(allocation);
     }
+    choice_ = std::move(widened);
   }
 
   std::shared_ptr<core::Node> operator()(Afters after, bool /*blocking*/) const {
@@ -120,12 +123,6 @@ class KernelLaunch {
       slice.offset = 0;
     }
     if (argument.svm) slice.svm = detail::Svm::coarse;
-  }
-
-  void reach(const std::shared_ptr<core::Allocation>& allocation) {
-    auto widened = std::make_shared<core::KernelChoice>(*choice_);
-    widened->indirect.push_back(allocation);
-    choice_ = std::move(widened);
   }
 
   std::shared_ptr<const core::KernelChoice> choice_;
